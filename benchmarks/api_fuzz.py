@@ -9,8 +9,8 @@ from unittest import mock
 
 from benchmarks import servers
 from copydesk import Settings, create_app, telemetry
-from copydesk.cli.sample import add_sample
 from copydesk.cli.serving import served
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import access_token
 from tests.support.vendors import AnthropicMock, Say

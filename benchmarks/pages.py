@@ -10,7 +10,7 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
 from copydesk.settings import Settings
 from copydesk.store.site import Site
-from copydesk.writes.change import Change, Publish, Replace
+from copydesk.writes.edit import Edit, Publish, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.support.collections import COLLECTIONS
@@ -68,7 +68,7 @@ def publish_pages(site: Site, numbers: Iterable[int]) -> None:
     Writer(site.store).save_all(Planner(site, Actor(LOCAL_ADMIN, "import")).plan_all(changes), "Added pages")
 
 
-def _published(site: Site, number: int) -> Change:
+def _published(site: Site, number: int) -> Edit:
     fields = {"title": f"Page {number:05}", "description": words(random.Random(number), 20)}
     steps = (Replace(fields=fields, body=body(number)), Publish())
-    return Change(ref=site.ref("pages", slug(number)), based_on=0, steps=steps)
+    return Edit(ref=site.ref("pages", slug(number)), based_on=0, steps=steps)

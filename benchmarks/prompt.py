@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks import servers
 from benchmarks.figures import Figure
-from copydesk.cli.sample import add_sample
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject, dumps
 from tests.support.desk import Desk, ref, settings_for

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from benchmarks import pages, servers
 from benchmarks.figures import Figure, timed
-from copydesk.content.diff import body_hunks
+from copydesk.changes.diff import body_hunks
 from copydesk.content.sanitise import sanitise
-from copydesk.content.sections import sections
+from copydesk.markdown.sections import sections
 from copydesk.testing import call
 from tests.support.desk import Desk, ref
 

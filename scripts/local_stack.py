@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 
 from copydesk import CopydeskError, Settings, create_app
 from copydesk.cli.client import Client
-from copydesk.cli.sample import add_sample
 from copydesk.cli.serving import served
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import access_token
 from tests.support.dynamo import moto_endpoint, new_table

@@ -2,7 +2,7 @@
 
     python scripts/vendor_studio.py
 
-It needs npm. Change a version here, run it, and commit what changed in web/studio/vendor.
+It needs npm. Change a version here, run it, and commit what changed in studio/vendor.
 """
 
 import json
@@ -13,7 +13,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-STUDIO = Path(__file__).parents[1] / "layers/engine/copydesk/web/studio"
+STUDIO = Path(__file__).parents[1] / "layers/engine/copydesk/studio"
 VENDOR = STUDIO / "vendor"
 
 PACKAGES = {

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.content.chatter import chatter
 from copydesk.content.measure import visible_length, visible_text, word_count
+from copydesk.content.model_talk import model_talk
 from copydesk.content.sanitise import sanitise
 from copydesk.errors import Invalid
 
@@ -71,7 +71,7 @@ def test_words_are_counted_in_scripts_with_and_without_spaces():
     ],
 )
 def test_talk_about_an_answer_is_chatter(text):
-    assert chatter(text)
+    assert model_talk(text)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_talk_about_an_answer_is_chatter(text):
     ],
 )
 def test_honest_copy_is_not_chatter(text):
-    assert chatter(text) is None
+    assert model_talk(text) is None
 
 
 def test_rich_text_nested_past_the_limit_is_refused():

@@ -12,8 +12,8 @@ import pytest
 
 from copydesk import Settings
 from copydesk.cli.checkup import check_deployment
-from copydesk.cli.sample import add_sample
 from copydesk.cli.serving import served
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
 from tests.deploy.lambdas import Emulated, Streaming
@@ -134,7 +134,7 @@ def test_studio_and_odd_slugs_survive_a_function_url(site):
     assert page.url.path == "/studio/"
     build = page.text.split('"/studio/')[1].split("/")[0]
     font = site.http.get(f"/studio/{build}/vendor/inter.woff2").content
-    assert font == (ROOT / "layers/engine/copydesk/web/studio/vendor/inter.woff2").read_bytes()
+    assert font == (ROOT / "layers/engine/copydesk/studio/vendor/inter.woff2").read_bytes()
     content = {"fields": {"title": "値段"}, "basedOnVersion": 0}
     assert site.http.put("/api/content/pages/値段/50%2520", json=content).json()["slug"] == "値段/50%20"
     assert "pricing" in site.http.get("/llms.txt").text

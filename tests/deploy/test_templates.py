@@ -56,7 +56,7 @@ def test_the_handler_the_adapter_and_the_url_switch_together(streaming, layers):
 def test_cloudfront_sends_each_advertised_address_to_its_function():
     urls = {f"{name}Url": KNOWN[f"{name}Url.FunctionUrl"] for name in ("Api", "Chat", "Confirm")}
     config = Template("infra/domain.yaml", **urls).properties("Distribution")["DistributionConfig"]
-    hosts = {origin["Id"]: origin["DomainName"] for origin in config["Origins"]}
+    hosts = {origin["Id"]: origin["DomainName"] for origin in config["SourceFiles"]}
 
     def host(address):
         path = address.removeprefix("https://cms.example")

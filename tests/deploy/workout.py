@@ -10,7 +10,7 @@ from botocore.exceptions import ReadTimeoutError
 from fastapi.testclient import TestClient
 
 from copydesk import Settings, create_app
-from copydesk.cli.sample import add_sample
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
 from tests.deploy.iam import asks

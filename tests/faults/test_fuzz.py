@@ -21,7 +21,7 @@ from copydesk.keyring import Keyring
 from copydesk.store.items import name_of, ref_named
 from copydesk.store.site import Site
 from copydesk.testing import call
-from copydesk.web.tokens import issue_token, token_user
+from copydesk.web.auth.tokens import issue_token, token_user
 from copydesk.wire import dumps, same
 from copydesk.writes.proposal import Proposal
 from tests.support.collections import COLLECTIONS

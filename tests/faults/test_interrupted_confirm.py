@@ -10,7 +10,7 @@ import pytest
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.errors import Unavailable
-from copydesk.writes.change import Change, Replace
+from copydesk.writes.edit import Change, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.faults import killed

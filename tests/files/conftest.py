@@ -8,7 +8,7 @@ from copydesk.cli.importing import import_folder
 from copydesk.files.export import export_folder
 from copydesk.settings import Settings
 from copydesk.store.site import Site
-from copydesk.writes.change import Change, Publish, Replace
+from copydesk.writes.edit import Change, Publish, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.files.folders import read_files, write_files

@@ -1,7 +1,7 @@
 import pytest
 
 from copydesk.content.fields import Collection
-from copydesk.writes.change import Delete, Publish, Unpublish
+from copydesk.writes.edit import Delete, Publish, Unpublish
 from tests.files.folders import page, read_files, write_files
 
 FRENCH_DOCS = "i18n/fr/docusaurus-plugin-content-docs/current/"

@@ -5,7 +5,7 @@ import pytest
 from copydesk.cli.importing import import_folder
 from copydesk.content.fields import Collection, ai_fields, missing_ai_purpose
 from copydesk.errors import Invalid, NotFound
-from copydesk.writes.change import Delete, Publish, Unpublish
+from copydesk.writes.edit import Delete, Publish, Unpublish
 from tests.files.folders import page
 
 MATTER = """\

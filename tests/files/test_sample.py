@@ -2,7 +2,7 @@
 
 import pytest
 
-from copydesk.cli.sample import add_sample, is_sample
+from copydesk.demo.sample import add_sample, is_sample
 from copydesk.errors import Invalid
 from tests.files.folders import page
 from tests.files.test_addresses import address

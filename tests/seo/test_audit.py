@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from copydesk.cli.main import commands
-from copydesk.cli.sample import add_sample
+from copydesk.demo.sample import add_sample
 from copydesk.testing import call
 from tests.files.folders import write_files
 from tests.seo.sites import md, messages
@@ -211,7 +211,7 @@ def test_the_command_fails_on_an_error_or_an_empty_store_and_not_on_a_warning(tm
 
 
 def test_a_report_too_large_to_send_keeps_the_worst_and_all_the_counts(desk, monkeypatch):
-    monkeypatch.setattr("copydesk.web.seo._FINDINGS_BYTES", 200)
+    monkeypatch.setattr("copydesk.web.routes.seo._FINDINGS_BYTES", 200)
     desk.save("pages/a", body="[Gone](/gone)")
     report = desk.ok("GET", "/api/audit")
     assert ([each["check"] for each in report["findings"]], report["omitted"]) == (["broken_link"], 2)

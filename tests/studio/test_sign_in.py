@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from copydesk.web.tokens import issue_token
+from copydesk.web.auth.tokens import issue_token
 
 EVERYONE = ["Search", "FAQ", "Home page", "Journal", "Pages", "Audit"]
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from copydesk.cli.tour import Tour, tour_for
+from copydesk.demo.tour import Tour, tour_for
 from copydesk.testing import call
 from tests.support.desk import ref
 from tests.support.vendors import AnthropicMock, Say

@@ -2,15 +2,15 @@ import pytest
 from fastapi.testclient import TestClient
 
 from copydesk.app import app_for
-from copydesk.cli.sample import add_sample
-from copydesk.cli.tour import Tour, tour_for
+from copydesk.demo.sample import add_sample
+from copydesk.demo.tour import Tour, tour_for
 
 OFF_SCRIPT = "no longer as this script expects"
 
 
 @pytest.fixture
 def touring(open_desk, monkeypatch):
-    monkeypatch.setattr("copydesk.cli.tour._SEC_BETWEEN_WORDS", 0)
+    monkeypatch.setattr("copydesk.demo.tour._SEC_BETWEEN_WORDS", 0)
     desk = open_desk(embedded=True)
     add_sample(desk.site)
     desk.model.reply = Tour(desk.site).reply

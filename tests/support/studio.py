@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.app import app_for
-from copydesk.cli.sample import add_sample
+from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import ScriptedProvider, access_token
-from copydesk.writes.change import Change, Replace
+from copydesk.writes.edit import Change, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.support.desk import Desk, settings_for

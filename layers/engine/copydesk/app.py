@@ -17,11 +17,11 @@ from copydesk.providers.selection import Catalogue
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.tools.tool import Tool
+from copydesk.web.auth.cross_site import guards_by_origin
+from copydesk.web.auth.sign_in import SignIn
+from copydesk.web.dependencies import Services
 from copydesk.web.errors import Error, handle_errors
 from copydesk.web.gate import Gate
-from copydesk.web.given import Services
-from copydesk.web.origins import guards_by_origin
-from copydesk.web.sign_in import SignIn
 from copydesk.wire import JsonObject
 
 # FastAPI causes this warning and silences it, but our models are built after it has stopped doing so.
@@ -29,7 +29,7 @@ warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttri
 
 Function: TypeAlias = Literal["api", "chat", "confirm"]
 
-# Routers in `copydesk.web`, named and not imported, so that each function loads only its own.
+# Routers in `copydesk.web.routes`, named and not imported, so that each function loads only its own.
 _ROUTERS: dict[Function, tuple[str, ...]] = {
     "api": (
         "about",
@@ -108,7 +108,7 @@ def _routers(settings: Settings, function: Function | None) -> Iterator[APIRoute
     tables = [_ROUTERS, _ASSISTANT_ROUTERS] if settings.assistant.enabled else [_ROUTERS]
     names = (name for table in tables for each in table if function in (None, each) for name in table[each])
     for module, _, attribute in (name.partition(":") for name in dict.fromkeys(names)):
-        yield getattr(import_module(f"copydesk.web.{module}"), attribute or "router")
+        yield getattr(import_module(f"copydesk.web.routes.{module}"), attribute or "router")
 
 
 def _description(settings: Settings) -> JsonObject:

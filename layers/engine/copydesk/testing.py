@@ -10,7 +10,7 @@ from copydesk.access import Role
 from copydesk.keyring import Keyring
 from copydesk.providers.base import AssistantMessage, Call, ModelRequest, ProviderConfig, ProviderError, Reply
 from copydesk.settings import Settings
-from copydesk.web.tokens import issue_token
+from copydesk.web.auth.tokens import issue_token
 from copydesk.wire import Json, JsonObject
 
 __all__ = ["ScriptedProvider", "access_token", "call", "read_events"]

@@ -20,12 +20,12 @@ from copydesk.assistant.spending import Spending
 from copydesk.assistant.stop import should_stop
 from copydesk.assistant.toolbox import Toolbox
 from copydesk.errors import CopydeskError
+from copydesk.operations.site_view import SiteView
 from copydesk.providers.base import ModelRequest, ProviderError, UserMessage
 from copydesk.providers.selection import Catalogue
 from copydesk.store.site import Site
 from copydesk.tools.reading import Reading
 from copydesk.tools.tool import Tool, ToolContext
-from copydesk.tools.view import SiteView
 from copydesk.wire import JsonObject
 from copydesk.writes.staging import Staging
 

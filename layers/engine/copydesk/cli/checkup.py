@@ -10,7 +10,7 @@ import httpx
 from copydesk.cli.client import Client
 from copydesk.cli.context import is_this_machine
 from copydesk.errors import BadRequest, CopydeskError
-from copydesk.web.probe import TICK_SEC, TICKS
+from copydesk.web.routes.probe import TICK_SEC, TICKS
 
 
 class Finding(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from copydesk.cli.context import is_this_machine, load_settings
-from copydesk.cli.sample import add_sample, is_sample, sample
+from copydesk.demo.sample import add_sample, is_sample, sample
 from copydesk.errors import Conflict
 from copydesk.store.site import Site
 
@@ -23,7 +23,7 @@ def dev(
     """Run Copydesk on 127.0.0.1, with the assistant on."""
     from copydesk.app import app_for
     from copydesk.cli.serving import address_of, listen, server_for
-    from copydesk.cli.tour import tour_for
+    from copydesk.demo.tour import tour_for
 
     site = _prepared_site(empty)
     app = app_for(site, providers=tour_for(site))

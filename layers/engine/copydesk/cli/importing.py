@@ -10,8 +10,8 @@ import typer
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.context import Stack, open_site
 from copydesk.cli.file_reports import progress_bar, say, say_remarks, tally
-from copydesk.cli.sample.removal import Removal, remove_sample
 from copydesk.content.document import Ref
+from copydesk.demo.sample.removal import Removal, remove_sample
 from copydesk.errors import Invalid, Locked, Stale, TooLarge
 from copydesk.files.folder import Remark
 from copydesk.files.import_plan import Arrival, ImportPlan, Report, plan_import
@@ -19,7 +19,7 @@ from copydesk.store.changes import new_change_id
 from copydesk.store.items import MAX_PACKED_BYTES, pack
 from copydesk.store.site import Site
 from copydesk.wording import first_few
-from copydesk.writes.change import Change, Publish, Replace, Unpublish
+from copydesk.writes.edit import Edit, Publish, Replace, Unpublish
 from copydesk.writes.plan import Plan, Planner, Refusal
 from copydesk.writes.writer import Writer, new_record
 
@@ -85,7 +85,7 @@ def _prepare(site: Site, plan: ImportPlan) -> None:
     if locales := {arrival.source.ref.locale for arrival in plan.arrivals} - set(site.locales()):
         site.add_locales(locales)
     for source in plan.refreshed:
-        site.store.origins.put(source)
+        site.store.source_files.put(source)
 
 
 def _write(site: Site, arrivals: dict[Ref, Arrival], title: str) -> Iterator[Plan | Refusal]:
@@ -108,12 +108,10 @@ def _write(site: Site, arrivals: dict[Ref, Arrival], title: str) -> Iterator[Pla
         yield from pending[start : record.handled]
 
 
-def _change(arrival: Arrival) -> Change:
+def _change(arrival: Arrival) -> Edit:
     content = arrival.content
     replace = Replace(fields=content.fields, body=content.body, origin=arrival.origin)
-    return Change(
-        ref=arrival.source.ref, based_on=arrival.based_on, steps=(replace, *_LAST_STEP[arrival.then])
-    )
+    return Edit(ref=arrival.source.ref, based_on=arrival.based_on, steps=(replace, *_LAST_STEP[arrival.then]))
 
 
 def _if_storable(outcome: Plan | Refusal, arrivals: dict[Ref, Arrival]) -> Plan | Refusal:

@@ -29,7 +29,7 @@ def token(
 
 
 def own_token(settings: Settings, email: str, role: Role, seconds: int = 3600) -> str:
-    from copydesk.web.tokens import issue_token
+    from copydesk.web.auth.tokens import issue_token
 
     if settings.auth.mode == "oidc":
         raise BadRequest(

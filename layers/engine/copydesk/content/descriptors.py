@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from copydesk.content.chatter import chatter
 from copydesk.content.fields import PROSE_TYPES, Field
 from copydesk.content.measure import visible_length, visible_text
+from copydesk.content.model_talk import model_talk
 from copydesk.content.sanitise import sanitise
 from copydesk.content.values import slots, texts, value_at
 from copydesk.errors import Fault
@@ -43,4 +43,6 @@ def _holds(values: set[str] | list[str], field: Field, markup: str) -> bool:
 def _chatter_in(field: Field, text: str) -> str | None:
     if field.type not in PROSE_TYPES:
         return None
-    return chatter(text) or (chatter(visible_text(text, "richtext")) if field.type == "richtext" else None)
+    return model_talk(text) or (
+        model_talk(visible_text(text, "richtext")) if field.type == "richtext" else None
+    )

@@ -9,9 +9,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from copydesk.content.fields import FieldType
-from copydesk.content.inline import CODE_KINDS, ENTITY
-from copydesk.content.markdown import View, view
-from copydesk.content.splices import Splice
+from copydesk.markdown.inline import CODE_KINDS, ENTITY
+from copydesk.markdown.parsed import Parsed, parse
+from copydesk.markdown.splices import Splice
 
 if TYPE_CHECKING:
     import regex
@@ -46,7 +46,7 @@ def unicode_pattern(pattern: str) -> "regex.Pattern[str]":
 def visible_text(value: str, field_type: FieldType) -> str:
     if field_type not in ("richtext", "markdown"):
         return value
-    page = view(value, "html" if field_type == "richtext" else "markdown")
+    page = parse(value, "html" if field_type == "richtext" else "markdown")
     shown = _shown(page)
     blocks = ("".join(shown[block.start : block.end]) for block in page.blocks if block.kind != "definition")
     return " ".join(" ".join(blocks).split())
@@ -66,7 +66,7 @@ def word_count(text: str) -> int:
     return math.ceil(estimate) + sum(any(map(str.isalnum, word)) for word in re.split(r"[\s—]+", text))
 
 
-def _shown(page: View) -> list[str]:
+def _shown(page: Parsed) -> list[str]:
     """What each character of the source shows as. A later splice overrides an earlier one."""
     shown = list(page.source)
     for start, end, text in chain(_marks(page), _spans(page), _link_marks(page)):
@@ -75,7 +75,7 @@ def _shown(page: View) -> list[str]:
     return shown
 
 
-def _marks(page: View) -> Iterator[Splice]:
+def _marks(page: Parsed) -> Iterator[Splice]:
     if page.syntax == "markdown":
         for pattern, text in ((_EMPHASIS, ""), (_TABLE_RULE, " "), (_QUOTE_MARKS, "")):
             yield from (Splice(*mark.span(), text) for mark in pattern.finditer(page.source))
@@ -83,7 +83,7 @@ def _marks(page: View) -> Iterator[Splice]:
     yield from (Splice(*entity.span(), html.unescape(entity[0])) for entity in ENTITY.finditer(page.source))
 
 
-def _spans(page: View) -> Iterator[Splice]:
+def _spans(page: Parsed) -> Iterator[Splice]:
     reached = 0
     for kind, start, end in page.spans:
         if start >= reached:
@@ -91,7 +91,7 @@ def _spans(page: View) -> Iterator[Splice]:
             yield Splice(start, end, _span_text(kind, page.source[start:end]))
 
 
-def _link_marks(page: View) -> Iterator[Splice]:
+def _link_marks(page: Parsed) -> Iterator[Splice]:
     for link in page.links:
         start, end, text = link.start, link.end, link.text or ""
         if page.source[start] == "!":

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from copydesk.content.document import Content
 from copydesk.content.fields import Field, FieldType
-from copydesk.content.markdown import Syntax, View, view
 from copydesk.content.values import BLOCK_KEY, leaves, slots
+from copydesk.markdown.parsed import Parsed, Syntax, parse
 
 _SYNTAXES: dict[FieldType | None, Syntax] = {"markdown": "markdown", "richtext": "html"}
 _PLAIN_NAME = re.compile(r"[\w-]+")
@@ -23,8 +23,8 @@ class Passage(NamedTuple):
     part: str = "fields"
 
     @property
-    def view(self) -> View:
-        return view(self.text, _SYNTAXES.get(self.type, "text"))
+    def parsed(self) -> Parsed:
+        return parse(self.text, _SYNTAXES.get(self.type, "text"))
 
 
 def passages(content: Content, fields: Sequence[Field]) -> Iterator[Passage]:

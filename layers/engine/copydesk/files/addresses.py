@@ -7,7 +7,7 @@ from pathlib import Path
 
 from copydesk.files.generators.base import NO_PAGE, Generator, Source
 from copydesk.files.generators.node import Docusaurus
-from copydesk.files.places import WRAPPERS, Place
+from copydesk.files.path_parts import WRAPPERS, Place
 from copydesk.wire import JsonObject
 
 _FRAGMENT_FOLDERS = frozenset({"_includes", "_layouts", "_partials", "_snippets"})

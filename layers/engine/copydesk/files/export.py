@@ -10,9 +10,9 @@ from copydesk.errors import CopydeskError, Invalid, Unavailable
 from copydesk.files.folder import Remark, list_markdown, path_inside, write_text
 from copydesk.files.keys import draft_switches
 from copydesk.files.ledger import Ledger
-from copydesk.files.levels import way_down_from, way_down_to
 from copydesk.files.markdown_file import MarkdownFile
 from copydesk.files.reading import read_folder
+from copydesk.files.rebasing import way_down_from, way_down_to
 from copydesk.store.site import Site
 
 

@@ -16,10 +16,10 @@ from copydesk.files.folder import Remark, list_markdown
 from copydesk.files.inference import widened, with_page_basics
 from copydesk.files.keys import fitted
 from copydesk.files.ledger import Ledger
-from copydesk.files.levels import way_down_to
 from copydesk.files.reading import Entry, Reading, read_folder
-from copydesk.store.origins import SourceFile
+from copydesk.files.rebasing import way_down_to
 from copydesk.store.site import Site
+from copydesk.store.source_files import SourceFile
 from copydesk.wire import same
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from copydesk.content.document import Content, Document, Ref
 from copydesk.files.dates import iso_date
-from copydesk.files.homes import homes_of
+from copydesk.files.export_paths import homes_of
 from copydesk.files.markdown_file import MarkdownFile, with_lf
 from copydesk.files.rendering import render
 from copydesk.store.site import Site
@@ -18,7 +18,7 @@ class Ledger:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.collections = site.store.schemas.all()
-        self.sources = {source.ref: source for source in site.store.origins.all()}
+        self.sources = {source.ref: source for source in site.store.source_files.all()}
         self.files = {source.file for source in self.sources.values()}
         self.current = {document.ref: document for document in site.store.mirror.documents()}
 

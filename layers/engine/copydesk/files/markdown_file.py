@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Self
 
-from copydesk.content.splices import with_line_ending
 from copydesk.errors import Invalid, TooLarge
 from copydesk.files.toml_editor import edit_toml, read_toml
 from copydesk.files.yaml_editor import edit_yaml
 from copydesk.files.yaml_reader import read_yaml
+from copydesk.markdown.splices import with_line_ending
 from copydesk.wire import JsonObject, same
 
 MAX_FRONT_MATTER_CHARS = 256_000

@@ -12,11 +12,11 @@ from copydesk.files.generators.base import Generator, Source
 from copydesk.files.generators.project import detect
 from copydesk.files.keys import draft_switches, named
 from copydesk.files.ledger import Ledger
-from copydesk.files.levels import way_down_from
 from copydesk.files.locales import is_language_tag, is_unmistakable, site_spelling
 from copydesk.files.markdown_file import MarkdownFile
-from copydesk.files.places import Place, places_of
-from copydesk.store.origins import SourceFile
+from copydesk.files.path_parts import Place, places_of
+from copydesk.files.rebasing import way_down_from
+from copydesk.store.source_files import SourceFile
 from copydesk.wire import JsonObject
 
 

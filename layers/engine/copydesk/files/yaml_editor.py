@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from copydesk.content.splices import Splice, spliced
 from copydesk.errors import CopydeskError
 from copydesk.files.yaml_reader import Node, read_yaml
 from copydesk.files.yaml_spelling import block_lines, escaped, flow_entry, inline, is_nested, is_plain_text
+from copydesk.markdown.splices import Splice, spliced
 from copydesk.wire import Json, JsonObject, dumps, same
 
 

@@ -51,7 +51,7 @@ class ProviderEdit(Shape):
     context_size: Annotated[Annotated[int, Field(gt=0)] | None, BeforeValidator(_blank_as_none)] = None
 
 
-class Edit(Shape):
+class SetupEdit(Shape):
     provider: Typed = None
     providers: dict[str, ProviderEdit] = Field(default_factory=dict)
 
@@ -74,7 +74,7 @@ class Setup:
             providers=[self._provider(name, on=name in on) for name in names],
         )
 
-    def edited(self, edit: Edit) -> JsonObject:
+    def edited(self, edit: SetupEdit) -> JsonObject:
         """The document to save."""
         if faults := list(self._faults(edit)):
             raise Invalid.listing("Nothing was saved", faults)
@@ -146,7 +146,7 @@ class Setup:
             return fixed - {"apiKey"}
         return fixed | {"baseUrl"} if deployed.api_key else fixed
 
-    def _faults(self, edit: Edit) -> Iterator[Fault]:
+    def _faults(self, edit: SetupEdit) -> Iterator[Fault]:
         known = [name for name in self._catalogue.registry.names() if name != SUBSCRIPTION]
         if edit.provider and edit.provider not in known:
             yield Fault("provider", f"must be one of {', '.join(known)}")

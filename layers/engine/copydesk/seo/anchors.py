@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from copydesk.content.markdown import View
 from copydesk.content.measure import unicode_pattern, visible_text
+from copydesk.markdown.parsed import Parsed
 from copydesk.seo.targets import arguments_of
 
 _CODE = ("template", "mdx")
@@ -34,7 +34,7 @@ class Anchors:
     open_ended: bool
 
     @classmethod
-    def of(cls, views: Sequence[View], ids: Iterable[str], *, has_items: bool) -> "Anchors":
+    def of(cls, views: Sequence[Parsed], ids: Iterable[str], *, has_items: bool) -> "Anchors":
         headings = [heading for view in views for heading in view.headings]
         stated = {*ids, *(anchor for view in views for anchor in view.anchors)}
         stated |= {heading.id for heading in headings if heading.id}

@@ -7,11 +7,11 @@ from typing import ClassVar
 from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.style import StyleGuide
-from copydesk.seo.atlas import Atlas, address_key, has_sections
 from copydesk.seo.checks import Rules
 from copydesk.seo.findings import Check, Finding, Report, quoted
 from copydesk.seo.links import Links
-from copydesk.seo.survey import Survey
+from copydesk.seo.page_facts import PageFacts
+from copydesk.seo.page_index import PageIndex, address_key, has_sections
 from copydesk.settings import SiteSettings
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
@@ -34,7 +34,7 @@ def audit_site(
 
 class Audit:
     # The last audit's, so that a warm instance parses only the documents that changed since.
-    _surveys: ClassVar[dict[Ref, Survey]] = {}
+    _surveys: ClassVar[dict[Ref, PageFacts]] = {}
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Audit:
         known = (document for document in documents if document.ref.collection in collections)
         self._pages = [self._survey(each, collections[each.ref.collection], rules) for each in known]
         Audit._surveys = {page.ref: page for page in self._pages}
-        self._atlas = Atlas(self._pages, site)
+        self._atlas = PageIndex(self._pages, site)
         self._links = Links(self._atlas, allowed)
 
     def report(self, is_wanted: Callable[[Ref], bool], check: Check | None = None) -> Report:
@@ -60,12 +60,12 @@ class Audit:
         found.sort(key=lambda finding: (finding.rank, finding.ref.locale != default, finding.ref))
         return Report(len(pages), [finding for finding in found if check in (None, finding.check)])
 
-    def _survey(self, document: Document, collection: Collection, rules: Rules) -> Survey:
+    def _survey(self, document: Document, collection: Collection, rules: Rules) -> PageFacts:
         last = self._surveys.get(document.ref)
         return (
             last
             if last and last.is_of(document, collection, rules)
-            else Survey.of(document, collection, rules)
+            else PageFacts.of(document, collection, rules)
         )
 
     def _duplicates(self) -> Iterator[Finding]:
@@ -75,7 +75,7 @@ class Audit:
         yield from _alike(indexed, "duplicate_title", lambda page: page.title)
         yield from _alike(indexed, "duplicate_description", lambda page: page.description)
 
-    def _orphaned(self, page: Survey) -> Iterator[Finding]:
+    def _orphaned(self, page: PageFacts) -> Iterator[Finding]:
         """On an imported site, templates that we cannot see list most pages."""
         is_an_entrance = (
             page.ref.slug == HOME_SLUG or page.path == "/" or page.document.content.fields.get("menu")
@@ -86,7 +86,9 @@ class Audit:
             yield Finding(page.ref, "info" if self._atlas.is_imported else "warning", "orphan", message)
 
 
-def _alike(pages: Sequence[Survey], check: Check, value_of: Callable[[Survey], str]) -> Iterator[Finding]:
+def _alike(
+    pages: Sequence[PageFacts], check: Check, value_of: Callable[[PageFacts], str]
+) -> Iterator[Finding]:
     """Within one locale: a name may well be the same in two languages."""
     groups = defaultdict(list)
     for page in pages:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from copydesk.changes.banned_terms import banned_in
 from copydesk.content.document import HOME_SLUG, Document
 from copydesk.content.fields import PROSE_TYPES, Collection
-from copydesk.content.inline import Link
-from copydesk.content.markdown import View
 from copydesk.content.measure import visible_text, word_count
 from copydesk.content.page import (
     Page,
@@ -21,8 +20,10 @@ from copydesk.content.page import (
     title_of,
 )
 from copydesk.content.passages import Passage, passages
-from copydesk.content.style import StyleGuide, banned_in
+from copydesk.content.style import StyleGuide
 from copydesk.content.values import Slot, is_empty, slots
+from copydesk.markdown.inline import Link
+from copydesk.markdown.parsed import Parsed
 from copydesk.seo.findings import Check, Finding, Severity, quoted
 from copydesk.seo.lengths import DESCRIPTION, TITLE
 from copydesk.seo.structured import Structured
@@ -69,9 +70,9 @@ class PageChecks:
             yield from self._length()
 
     @cached_property
-    def views(self) -> list[View]:
+    def views(self) -> list[Parsed]:
         """The texts that can hold links and headings."""
-        return [passage.view for passage in self._prose if passage.type in ("markdown", "richtext")]
+        return [passage.parsed for passage in self._prose if passage.type in ("markdown", "richtext")]
 
     @property
     def is_stub(self) -> bool:
@@ -164,14 +165,14 @@ class PageChecks:
             yield self._found("warning", "banned_term", message + instead)
 
 
-def _outline(view: View) -> list[tuple[int, str]]:
+def _outline(view: Parsed) -> list[tuple[int, str]]:
     found = [(heading.start, heading.level, heading.text) for heading in view.headings]
     tags = (_HTML_HEADING.match(view.source, span.start) for span in view.spans if span.kind == "tag")
     found += [(tag.start(), int(tag[1]), re.sub("<[^<>]*+>", "", tag[2])) for tag in tags if tag]
     return [(level, text) for _, level, text in sorted(found)]
 
 
-def _undefined_references(view: View) -> Iterator[str]:
+def _undefined_references(view: Parsed) -> Iterator[str]:
     if view.syntax != "markdown" or "][" not in view.source:
         return
     tags = (view.source[start:end] for kind, start, end in view.spans if kind == "template")
@@ -185,7 +186,7 @@ def _undefined_references(view: View) -> Iterator[str]:
             yield found[0]
 
 
-def _without_alt(view: View) -> Iterator[str]:
+def _without_alt(view: Parsed) -> Iterator[str]:
     yield from (link.target for link in view.links if link.image and _lacks_alt(link, view.source))
     for kind, start, end in view.spans:
         if kind == "template" and _FIGURE.match(view.source, start):

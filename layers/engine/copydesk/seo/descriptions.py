@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from copydesk.content.chatter import chatter
 from copydesk.content.document import Content
 from copydesk.content.fields import Collection, Field
 from copydesk.content.measure import visible_length, word_count
+from copydesk.content.model_talk import model_talk
 from copydesk.content.page import DESCRIPTIONS_BY_RANK, description_of, plain_name
 from copydesk.content.values import is_empty
 from copydesk.seo.lengths import DESCRIPTION
@@ -57,7 +57,7 @@ def unwrapped(answer: str) -> str:
 
 def fault_in(description: str, page: str, limit: int | None) -> str | None:
     """`limit` is the field's own."""
-    if reason := chatter(description):
+    if reason := model_talk(description):
         return reason
     if len(description.splitlines()) > 1:
         return "it has more than one line"

@@ -12,7 +12,7 @@ from copydesk.content.fields import PROSE_TYPES, Collection
 from copydesk.content.measure import visible_text
 from copydesk.content.passages import passages
 from copydesk.errors import Invalid
-from copydesk.seo.schema_org import Kind
+from copydesk.seo.schema_org import ValueKind
 from copydesk.wire import Json
 
 MAX_QUOTE = 500
@@ -54,7 +54,7 @@ def page_text(content: Content, collection: Collection) -> str:
     return "\n".join(text if path == "body" else f"{path}: {text}" for path, text in shown if text.strip())
 
 
-def supported(value: Json, kind: Kind, quote: str, page: str) -> Json:
+def supported(value: Json, kind: ValueKind, quote: str, page: str) -> Json:
     """The value as it is stored. Raises Invalid unless the page has the quote, and the quote the value."""
     quote = _plain(quote)
     if not 0 < len(quote) <= MAX_QUOTE or not _holds(_plain(page), quote):
@@ -149,7 +149,7 @@ def _duration(value: Json, quote: str) -> str | None:
     return str(value) if is_stated and (days or hours or minutes) else None
 
 
-_READERS: dict[Kind, Callable[[Json, str], Json]] = {
+_READERS: dict[ValueKind, Callable[[Json, str], Json]] = {
     "text": _text,
     "texts": _texts,
     "number": _number,

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from rapidfuzz import fuzz, process
 
-from copydesk.seo.atlas import Atlas
 from copydesk.seo.findings import Finding, quoted
-from copydesk.seo.survey import Survey
+from copydesk.seo.page_facts import PageFacts
+from copydesk.seo.page_index import PageIndex
 from copydesk.seo.targets import MARKDOWN_FILE, Target
 from copydesk.wording import counted
 
@@ -46,13 +46,13 @@ class Missing(NamedTuple):
     address: str | None
 
 
-Outcome: TypeAlias = Survey | Missing | Doubt
+Outcome: TypeAlias = PageFacts | Missing | Doubt
 
 
 class Links:
     """`allowed` are patterns of the paths that the site serves by other means."""
 
-    def __init__(self, atlas: Atlas, allowed: Sequence[str] = ()) -> None:
+    def __init__(self, atlas: PageIndex, allowed: Sequence[str] = ()) -> None:
         self._atlas = atlas
         self._allowed = [pattern.lower().rstrip("/") or "/" for pattern in allowed]
         self._outcomes = {
@@ -65,14 +65,14 @@ class Links:
         """What another live page leads to. A link to one translation serves them all."""
         linked = set()
         for page in (page for page in self._atlas.pages if page.is_live):
-            ends = (end.work for _, end in self._outcomes[page.ref] if isinstance(end, Survey))
+            ends = (end.work for _, end in self._outcomes[page.ref] if isinstance(end, PageFacts))
             linked |= {*ends, *page.references} - {page.work}
         return linked
 
-    def findings(self, page: Survey) -> Iterator[Finding]:
+    def findings(self, page: PageFacts) -> Iterator[Finding]:
         doubts: defaultdict[Doubt, list[str]] = defaultdict(list)
         for target, outcome in self._outcomes[page.ref]:
-            if isinstance(outcome, Survey):
+            if isinstance(outcome, PageFacts):
                 verdict = self._arrival(page, target, outcome)
             else:
                 verdict = self._absence(page, target, outcome) if isinstance(outcome, Missing) else outcome
@@ -85,7 +85,7 @@ class Links:
             message = f"Not checked: {counted(len(written), 'link')} {_DOUBTS[doubt]}: {listed}."
             yield Finding(page.ref, "info", "unchecked_link", message)
 
-    def _follow(self, target: Target, source: Survey) -> Outcome:
+    def _follow(self, target: Target, source: PageFacts) -> Outcome:
         is_relative = target.form in ("url", "file") and not target.path.startswith("/")
         if target.form == "template" or (is_relative and source.path is None):
             return "template"
@@ -93,7 +93,7 @@ class Links:
             return source
         return self._to_address(target, source) if target.form == "url" else self._to_file(target, source)
 
-    def _to_file(self, target: Target, source: Survey) -> Outcome:
+    def _to_file(self, target: Target, source: PageFacts) -> Outcome:
         atlas = self._atlas
         if page := atlas.in_file(target, source):
             return page if page.path else "file"
@@ -106,7 +106,7 @@ class Links:
             return atlas.at(atlas.address(f"/{target.path}", source), source) or Missing(None)
         return Missing(None)
 
-    def _to_address(self, target: Target, source: Survey) -> Outcome:
+    def _to_address(self, target: Target, source: PageFacts) -> Outcome:
         atlas = self._atlas
         address = atlas.address(target.path, source)
         if page := atlas.at(address, source) or atlas.post_at(address):
@@ -125,19 +125,19 @@ class Links:
             return "other_page"
         return self._under_another_root(neutral, source) or Missing(neutral)
 
-    def _under_another_root(self, address: str, source: Survey) -> Survey | None:
+    def _under_another_root(self, address: str, source: PageFacts) -> PageFacts | None:
         """The imported folder may be served under a name of its own, as Docusaurus does with /docs."""
         first, _, rest = address[1:].partition("/")
         is_possible = self._atlas.is_imported and rest and f"/{first}" not in self._atlas.folders
         return self._atlas.at(f"/{rest}", source) if is_possible else None
 
-    def _arrival(self, source: Survey, target: Target, page: Survey) -> Finding | Doubt | None:
+    def _arrival(self, source: PageFacts, target: Target, page: PageFacts) -> Finding | Doubt | None:
         if source.is_live and not page.is_live:
             message = f"{quoted(target.written)} leads to {page.ref}, which is not published."
             return Finding(source.ref, "error", "broken_link", message)
         return self._anchor(source, target, page) if target.fragment else None
 
-    def _anchor(self, source: Survey, target: Target, page: Survey) -> Finding | Doubt | None:
+    def _anchor(self, source: PageFacts, target: Target, page: PageFacts) -> Finding | Doubt | None:
         atlas, fragment = self._atlas, target.fragment
         # The reader may be sent to their own translation, and a stub shows the default locale's text.
         others = [source.ref.locale, *([atlas.default_locale] if page.is_stub else [])]
@@ -158,7 +158,7 @@ class Links:
             message += f" The {original.ref.locale} page has it, but a translated heading gets another id."
         return Finding(source.ref, "error", "broken_anchor", message)
 
-    def _absence(self, source: Survey, target: Target, missing: Missing) -> Finding | Doubt | None:
+    def _absence(self, source: PageFacts, target: Target, missing: Missing) -> Finding | Doubt | None:
         names = (missing.address or target.path.lower(), target.path.lower().rstrip("/"))
         if any(fnmatchcase(name, pattern) for name in names for pattern in self._allowed):
             return None

@@ -38,7 +38,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Listing:
+class LlmsIndex:
     """Everything that the file is made of. `live` is every live document."""
 
     site: SiteSettings

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-Kind: TypeAlias = Literal["text", "texts", "number", "currency", "date", "duration"]
+ValueKind: TypeAlias = Literal["text", "texts", "number", "currency", "date", "duration"]
 
 
 @dataclass(frozen=True)
@@ -20,23 +20,27 @@ class Archetype:
 
     required: tuple[str, ...] = ()
     recommended: tuple[str, ...] = ()
-    stated: Mapping[str, Kind] = field(default_factory=dict)
+    stated: Mapping[str, ValueKind] = field(default_factory=dict)
     title: str = "name"
     is_creative_work: bool = False
     has_rich_result: bool = True
 
 
-def _address(path: str) -> dict[str, Kind]:
+def _address(path: str) -> dict[str, ValueKind]:
     parts = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
     return {f"{path}.{part}": "text" for part in parts}
 
 
-_OFFER: dict[str, Kind] = {"offers.price": "number", "offers.priceCurrency": "currency"}
-_CONTACT: dict[str, Kind] = {"telephone": "text", "email": "text", **_address("address")}
-_EVENT: dict[str, Kind] = {"startDate": "date", "endDate": "date", "organizer.name": "text"}
-_TIMES: dict[str, Kind] = {"prepTime": "duration", "cookTime": "duration", "totalTime": "duration"}
-_POSTING: dict[str, Kind] = {"datePosted": "date", "validThrough": "date", "hiringOrganization.name": "text"}
-_WRITTEN: dict[str, Kind] = {"author.name": "text", "datePublished": "date", "dateModified": "date"}
+_OFFER: dict[str, ValueKind] = {"offers.price": "number", "offers.priceCurrency": "currency"}
+_CONTACT: dict[str, ValueKind] = {"telephone": "text", "email": "text", **_address("address")}
+_EVENT: dict[str, ValueKind] = {"startDate": "date", "endDate": "date", "organizer.name": "text"}
+_TIMES: dict[str, ValueKind] = {"prepTime": "duration", "cookTime": "duration", "totalTime": "duration"}
+_POSTING: dict[str, ValueKind] = {
+    "datePosted": "date",
+    "validThrough": "date",
+    "hiringOrganization.name": "text",
+}
+_WRITTEN: dict[str, ValueKind] = {"author.name": "text", "datePublished": "date", "dateModified": "date"}
 
 # The usual type of a nested object, by its property.
 PARTS = {

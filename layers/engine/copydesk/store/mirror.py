@@ -1,7 +1,7 @@
 """Every current document, in memory, for the work that needs all text. Writes never trust it."""
 
 from copydesk.content.document import LLMS_TXT, Document, Ref
-from copydesk.content.search import Searchable
+from copydesk.search.ranking import Searchable
 from copydesk.store.documents import Documents
 from copydesk.store.feed import Follower
 from copydesk.store.schemas import Schemas

@@ -15,9 +15,9 @@ from copydesk.store.documents import Documents
 from copydesk.store.live import Live
 from copydesk.store.locks import Locks
 from copydesk.store.mirror import Mirror
-from copydesk.store.origins import Origins
 from copydesk.store.preferences import Preferences
 from copydesk.store.schemas import Schemas
+from copydesk.store.source_files import SourceFiles
 from copydesk.store.table import Table
 
 
@@ -29,7 +29,7 @@ class Store:
         self.live = Live(table)
         self.locks = Locks(table)
         self.changes = Changes(table)
-        self.origins = Origins(table)
+        self.source_files = SourceFiles(table)
         self.preferences = Preferences(table)
         self.mirror = Mirror(table)
         self.usage = Counters(table, "usage")

@@ -9,21 +9,21 @@ from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from copydesk.content.chatter import chatter
 from copydesk.content.document import LLMS_TXT, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.measure import word_count
+from copydesk.content.model_talk import model_talk
 from copydesk.content.page import plain_name, text_named
 from copydesk.errors import Fault, Invalid
+from copydesk.operations.site_view import DocumentRef, SiteView
 from copydesk.seo.descriptions import text_field
-from copydesk.seo.llms_txt import Listing, Wording, one_line
+from copydesk.seo.llms_txt import LlmsIndex, Wording, one_line
 from copydesk.tools.draft import Versioned
 from copydesk.tools.placing import as_value_of, by_hand
 from copydesk.tools.tool import Answer, ToolContext, tool
-from copydesk.tools.view import DocumentRef, SiteView
 from copydesk.wire import Shape
 from copydesk.wording import counted
-from copydesk.writes.change import Change, Publish, Replace, SetFields
+from copydesk.writes.edit import Edit, Publish, Replace, SetFields
 from copydesk.writes.request import Write
 
 # Wider than the 40 to 60 that is asked for: models miscount, and some scripts' words are only estimated.
@@ -34,7 +34,7 @@ _REVIEWED_PAGES = 2_000
 
 
 def _not_chatter(text: str) -> str:
-    if reason := chatter(text):
+    if reason := model_talk(text):
         raise ValueError(f"{reason}; send the value alone")
     return text
 
@@ -85,7 +85,7 @@ def answer_summary(context: ToolContext, arguments: Summary) -> Write | Answer:
         )
         return by_hand("Answer summary", [(str(document.ref), arguments.summary)], reason, [document])
     step = SetFields(values={place[0]: as_value_of(place[1].type, arguments.summary)})
-    return Write([Change(ref=document.ref, based_on=arguments.based_on_version, steps=(step,))])
+    return Write([Edit(ref=document.ref, based_on=arguments.based_on_version, steps=(step,))])
 
 
 @tool("Drafting FAQ entries", role="editor")
@@ -106,7 +106,7 @@ def faq_from_document(context: ToolContext, arguments: Faq) -> Write | Answer:
             continue
         ref = next(ref for ref in _refs_for(entry, target, source) if ref not in taken)
         taken.add(asked.setdefault(_question_key(entry.question), ref))
-        changes.append(Change(ref=ref, based_on=0, steps=_entry_steps(entry, target)))
+        changes.append(Edit(ref=ref, based_on=0, steps=_entry_steps(entry, target)))
     if not changes:
         raise Invalid.listing("Every entry was left out", left_out)
     return Write(changes, left_out=left_out, needs_confirm=True)
@@ -118,18 +118,18 @@ def regenerate_llms_txt(context: ToolContext, arguments: LlmsTxt) -> Write:
     where a page's own is missing or poor."""
     site = context.site
     saved = site.find(LLMS_TXT)
-    listing = Listing(site.settings, site.collections, site.live_pages(), Wording.of(saved))
+    listing = LlmsIndex(site.settings, site.collections, site.live_pages(), Wording.of(saved))
     wording, left_out = _new_wording(site, listing, arguments)
     listing, note = replace(listing, wording=wording), "Its list of pages will follow publishing."
     if len(listing.live) > _REVIEWED_PAGES:
         listing = replace(listing, live=[page for page in listing.live if page.ref in wording.descriptions])
         note += " Pages that keep their own description are listed too, though not shown here."
     steps = (Replace(body=listing.text(), seo=wording.as_seo()), Publish())
-    change = Change(ref=LLMS_TXT, based_on=saved.version if saved else 0, steps=steps)
+    change = Edit(ref=LLMS_TXT, based_on=saved.version if saved else 0, steps=steps)
     return Write([change], note=note, left_out=left_out)
 
 
-def _new_wording(site: SiteView, listing: Listing, arguments: LlmsTxt) -> tuple[Wording, list[Fault]]:
+def _new_wording(site: SiteView, listing: LlmsIndex, arguments: LlmsTxt) -> tuple[Wording, list[Fault]]:
     """Earlier descriptions stay. None is kept that the text under review does not show."""
     own = {page.ref: one_line(page.description) for page in listing.pages()}
     given = {site.ref(each): one_line(each.description) for each in arguments.descriptions or ()}

@@ -9,14 +9,14 @@ from pydantic import Field
 from copydesk.content.document import Document
 from copydesk.content.page import title_of
 from copydesk.errors import CopydeskError, Fault, Invalid
+from copydesk.operations.site_view import DocumentRef, SiteView
 from copydesk.seo.descriptions import description_field, fault_in, is_described, unwrapped
 from copydesk.seo.evidence import new_numbers, page_text
 from copydesk.seo.lengths import DESCRIPTION
 from copydesk.tools.placing import as_value_of, by_hand
 from copydesk.tools.tool import Answer, ToolContext, tool
-from copydesk.tools.view import DocumentRef, SiteView
 from copydesk.wire import Shape
-from copydesk.writes.change import Change, SetFields
+from copydesk.writes.edit import Edit, SetFields
 from copydesk.writes.request import Write
 
 MAX_DOCUMENTS = 50
@@ -52,7 +52,7 @@ class _Batch:
     """One document's trouble leaves that document out, and the rest go on."""
 
     context: ToolContext
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Edit] = field(default_factory=list)
     unplaced: list[tuple[Document, str]] = field(default_factory=list)
     left_out: list[Fault] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -80,7 +80,7 @@ class _Batch:
             self.unplaced.append((document, text))
             return
         step = SetFields(values={place[0]: as_value_of(place[1].type, text)})
-        self.changes.append(Change(ref=document.ref, based_on=document.version, steps=(step,)))
+        self.changes.append(Edit(ref=document.ref, based_on=document.version, steps=(step,)))
         if numbers := new_numbers(text, page):
             self.doubts.append(f"{document.ref} does not state {', '.join(numbers)}: check its description.")
 

@@ -6,14 +6,14 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from copydesk.content.document import Document
-from copydesk.content.sections import section_text
 from copydesk.content.values import Slot, slots, value_at
 from copydesk.errors import Invalid
+from copydesk.markdown.sections import section_text
+from copydesk.operations.site_view import DocumentRef
 from copydesk.tools.tool import ToolContext, tool
-from copydesk.tools.view import DocumentRef
 from copydesk.wire import JsonObject, Shape
-from copydesk.writes.change import (
-    Change,
+from copydesk.writes.edit import (
+    Edit,
     EditBody,
     InsertBlock,
     InsertSection,
@@ -39,7 +39,7 @@ class SectionText(Shape):
     content: str
 
 
-class Edit(Shape):
+class TextEdit(Shape):
     find: str
     replace: str
 
@@ -49,7 +49,9 @@ class Update(Versioned):
         None,
         description="Dotted path to new value, as in faq.2.question. null removes; the next index appends",
     )
-    edits: list[Edit] | None = Field(None, max_length=200, description="Each `find` must match the body once")
+    edits: list[TextEdit] | None = Field(
+        None, max_length=200, description="Each `find` must match the body once"
+    )
     sections: list[SectionText] | None = Field(
         None, max_length=200, description="New text under these headings"
     )
@@ -88,7 +90,7 @@ class AddSection(Versioned):
 def create_draft(context: ToolContext, arguments: Create) -> Write:
     """Create a new document as a draft."""
     steps = (Replace(body=arguments.body), SetFields(values=arguments.fields))
-    return Write([Change(ref=context.site.ref(arguments), based_on=0, steps=steps)])
+    return Write([Edit(ref=context.site.ref(arguments), based_on=0, steps=steps)])
 
 
 @tool("Changing a draft", role="editor")
@@ -97,7 +99,7 @@ def update_draft(context: ToolContext, arguments: Update) -> Write:
     Whatever you leave out stays as it is."""
     document = context.site.document(arguments)
     steps = tuple(_steps(context, document, arguments))
-    change = Change(ref=document.ref, based_on=arguments.based_on_version, steps=steps)
+    change = Edit(ref=document.ref, based_on=arguments.based_on_version, steps=steps)
     unread = ", ".join(_overwritten_unread(context, document, arguments))
     return Write([change], note=unread and f"The assistant has not read all of {unread}: check what goes.")
 
@@ -115,7 +117,7 @@ def add_section(context: ToolContext, arguments: AddSection) -> Write:
         step = InsertSection(
             heading=arguments.heading or "", content=arguments.content or "", after=arguments.after or None
         )
-    return Write([Change(ref=document.ref, based_on=arguments.based_on_version, steps=(step,))])
+    return Write([Edit(ref=document.ref, based_on=arguments.based_on_version, steps=(step,))])
 
 
 def _steps(context: ToolContext, document: Document, arguments: Update) -> Iterator[Step]:

@@ -9,17 +9,17 @@ import anyio
 from copydesk.content.document import Document
 from copydesk.content.values import copied
 from copydesk.errors import Fault, Invalid
+from copydesk.operations.site_view import DocumentRef, SiteView
 from copydesk.seo.evidence import MAX_QUOTE, page_text, supported
 from copydesk.seo.findings import quoted
-from copydesk.seo.schema_org import Kind
+from copydesk.seo.schema_org import ValueKind
 from copydesk.seo.structured import Structured
 from copydesk.tools.tool import Answer, ToolContext, tool
-from copydesk.tools.view import DocumentRef, SiteView
 from copydesk.wire import Json, JsonObject, unfit
-from copydesk.writes.change import Change, SetSeoProperties
+from copydesk.writes.edit import Edit, SetSeoProperties
 from copydesk.writes.request import Write
 
-_FORMS: dict[Kind, str] = {
+_FORMS: dict[ValueKind, str] = {
     "text": "words copied from the quote",
     "texts": "a list of phrases copied from the quote",
     "number": "a number",
@@ -49,7 +49,7 @@ async def seo_fill_archetype_properties(context: ToolContext, arguments: Documen
         return _nothing(document, f"The page states none of the unset properties of {data.type}.{reasons}")
     step = SetSeoProperties(properties=_nested({path: found[path][0] for path in found}, data.properties))
     passages = ", ".join(dict.fromkeys(quoted(quote) for _, quote in found.values()))
-    change = Change(ref=document.ref, based_on=document.version, steps=(step,))
+    change = Edit(ref=document.ref, based_on=document.version, steps=(step,))
     return Write([change], note=f"The page says: {passages}.", left_out=refused)
 
 
@@ -67,7 +67,9 @@ def _nothing(document: Document, reason: str) -> Answer:
     return Answer(f"Nothing to propose for {document.ref}. {reason}", {"result": reason}, [document])
 
 
-async def _ask(context: ToolContext, schema_type: str, wanted: Mapping[str, Kind], page: str) -> JsonObject:
+async def _ask(
+    context: ToolContext, schema_type: str, wanted: Mapping[str, ValueKind], page: str
+) -> JsonObject:
     properties = "\n".join(f"- {path}: {_FORMS[kind]}" for path, kind in wanted.items())
     instructions = _INSTRUCTIONS.format(type=schema_type, properties=properties, longest=MAX_QUOTE)
     for again in ("", " Your last answer was not one JSON object."):
@@ -86,7 +88,7 @@ def _object_in(answer: str) -> JsonObject | None:
 
 
 def _checked(
-    claims: JsonObject, wanted: Mapping[str, Kind], page: str
+    claims: JsonObject, wanted: Mapping[str, ValueKind], page: str
 ) -> tuple[dict[str, tuple[Json, str]], list[Fault]]:
     """Each value that holds, with its quotation, and why each other one does not."""
     found, refused = {}, []

@@ -4,10 +4,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from copydesk.operations.site_view import DocumentRef
 from copydesk.tools.tool import ToolContext, tool
-from copydesk.tools.view import DocumentRef
 from copydesk.wire import Shape
-from copydesk.writes.change import Change, Delete, Publish, Step
+from copydesk.writes.edit import Delete, Edit, Publish, Step
 from copydesk.writes.request import Write, publishing
 
 
@@ -42,4 +42,4 @@ def delete_documents(context: ToolContext, arguments: Documents) -> Write:
 
 
 def _each(context: ToolContext, documents: list[DocumentRef], step: Step) -> Write:
-    return Write([Change(ref=context.site.ref(each), based_on=None, steps=(step,)) for each in documents])
+    return Write([Edit(ref=context.site.ref(each), based_on=None, steps=(step,)) for each in documents])

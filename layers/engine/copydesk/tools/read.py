@@ -12,12 +12,12 @@ from copydesk.content.document import Document, Status
 from copydesk.content.outline import names_only, outline
 from copydesk.content.page import title_of
 from copydesk.content.passages import passages
-from copydesk.content.search import search
-from copydesk.content.sections import section_text, sections
 from copydesk.content.values import leaves, slots, value_at
 from copydesk.errors import Invalid
+from copydesk.markdown.sections import section_text, sections
+from copydesk.operations.site_view import DocumentRef
+from copydesk.search.ranking import search
 from copydesk.tools.tool import Answer, NoArguments, Plain, ToolContext, tool
-from copydesk.tools.view import DocumentRef
 from copydesk.wire import Json, JsonObject, Shape, dumps
 from copydesk.wording import counted
 
@@ -210,5 +210,5 @@ def _images(context: ToolContext, document: Document) -> Iterator[tuple[str, str
     for passage in passages(document.content, described):
         if "![" in passage.text or "<img" in passage.text:
             yield from (
-                (link.target, link.text or "") for link in passage.view.links if link.image and link.target
+                (link.target, link.text or "") for link in passage.parsed.links if link.image and link.target
             )

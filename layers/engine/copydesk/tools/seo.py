@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from copydesk.content.document import Document, Ref
 from copydesk.content.page import Page
+from copydesk.operations.site_view import DocumentRef, SiteView
 from copydesk.seo.findings import Check, Finding, Report
 from copydesk.seo.structured import Structured
 from copydesk.tools.tool import Answer, Plain, ToolContext, tool
-from copydesk.tools.view import DocumentRef, SiteView
 from copydesk.wire import JsonObject, Shape, dumps
 
 _SHOWN_TO_THE_USER = 100

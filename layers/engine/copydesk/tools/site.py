@@ -1,8 +1,8 @@
 """Work on the whole site, where code loops over the documents and the model does not."""
 
-from copydesk.content.replace import Recipe
+from copydesk.changes.replace import Recipe
+from copydesk.operations.site_view import SiteView
 from copydesk.tools.tool import ToolContext, tool
-from copydesk.tools.view import SiteView
 from copydesk.writes.request import Write, replacing
 
 

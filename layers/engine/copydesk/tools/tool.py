@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from copydesk.access import Role
 from copydesk.content.document import Document
+from copydesk.operations.site_view import SiteView
 from copydesk.providers.base import ToolSpec
 from copydesk.tools.reading import Reading
-from copydesk.tools.view import SiteView
 from copydesk.wire import Json, JsonObject, Shape
 from copydesk.writes.request import Write
 

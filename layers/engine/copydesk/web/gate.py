@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from copydesk import telemetry
 from copydesk.errors import BadRequest, CopydeskError, TooLarge, UnsupportedMediaType
 from copydesk.settings import AuthSettings
+from copydesk.web.auth.cross_site import guards_by_origin, refuse_other_sites
 from copydesk.web.errors import error_response
-from copydesk.web.origins import guards_by_origin, refuse_other_sites
 from copydesk.wire import TOO_DEEP, unfit
 
 # Lambda's own limit is 6 MB, for the request and its envelope.

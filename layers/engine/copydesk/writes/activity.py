@@ -6,12 +6,12 @@ from typing import Literal
 from copydesk.content.document import LLMS_TXT, Document
 from copydesk.errors import Fault
 from copydesk.wire import JsonObject, Shape
-from copydesk.writes.proposal import Kind
+from copydesk.writes.proposal import ProposalKind
 
 
 class Pending(Shape):
     token: str
-    kind: Kind
+    kind: ProposalKind
     title: str
     confirm_label: str
     destructive: bool

@@ -3,7 +3,7 @@
 from copydesk.access import Actor, Role, User
 from copydesk.store.site import Site
 from copydesk.writes.activity import Activity
-from copydesk.writes.change import Delete
+from copydesk.writes.edit import Delete
 from copydesk.writes.plan import Planner
 from copydesk.writes.propose import Offer, check_count, propose
 from copydesk.writes.request import Write

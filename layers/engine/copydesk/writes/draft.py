@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from copydesk.access import Source
-from copydesk.content.chatter import chatter
+from copydesk.content.closed_values import guarded
 from copydesk.content.descriptors import descriptor_faults
 from copydesk.content.document import Content, Document, Ref
 from copydesk.content.fields import Collection
-from copydesk.content.guard import guarded
 from copydesk.content.items import with_block_ids
+from copydesk.content.model_talk import model_talk
 from copydesk.content.sanitise import sanitise
 from copydesk.content.validation import problems
 from copydesk.content.values import Slot, mapped
@@ -64,7 +64,7 @@ class Draft:
         self._set(fields=with_block_ids(self.fields, values, seed))
 
     def set_body(self, body: str) -> None:
-        if self._source == "ai" and (reason := chatter(body)) and not chatter(self.content.body):
+        if self._source == "ai" and (reason := model_talk(body)) and not model_talk(self.content.body):
             self._faults.append(Fault("body", f"{reason}; send the page's text alone"))
         self._set(body=body)
 

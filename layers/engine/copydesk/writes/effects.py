@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 from copydesk.content.document import LLMS_TXT, Content, Document
 from copydesk.content.fields import Field, field_named
-from copydesk.content.sections import sections
 from copydesk.content.values import is_empty
+from copydesk.markdown.sections import sections
 from copydesk.wire import Json, JsonObject, same
 
 # `first_section` both fills an empty value and adds a section. `replace` covers reordering and removing.

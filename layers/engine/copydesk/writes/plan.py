@@ -14,8 +14,8 @@ from copydesk.store.locks import locked
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
 from copydesk.wire import dumps
-from copydesk.writes.change import Change, Delete, Replace, Restore
 from copydesk.writes.draft import Draft
+from copydesk.writes.edit import Delete, Edit, Replace, Restore
 from copydesk.writes.effects import Effect, effects_of
 from copydesk.writes.references import still_referenced
 
@@ -24,7 +24,7 @@ from copydesk.writes.references import still_referenced
 class Plan:
     """What a change would do. `before` is None for a new document; `live_…` are set only if they change."""
 
-    change: Change
+    change: Edit
     actor: Actor
     collection: Collection
     before: Document | None
@@ -86,13 +86,13 @@ class Planner:
     def _collections(self) -> dict[str, Collection]:
         return self._store.schemas.all()
 
-    def plan(self, change: Change) -> Plan:
+    def plan(self, change: Edit) -> Plan:
         [outcome] = self.plan_all([change])
         if isinstance(outcome, Refusal):
             raise outcome.error
         return outcome
 
-    def plan_all(self, changes: Sequence[Change]) -> list[Plan | Refusal]:
+    def plan_all(self, changes: Sequence[Edit]) -> list[Plan | Refusal]:
         """One outcome for each change. Documents that are deleted together may refer to each other."""
         if len(changes) > 4 and self._site.settings.table and self._collections:
             with ThreadPoolExecutor(8) as pool:  # the time goes on waiting for DynamoDB
@@ -103,7 +103,7 @@ class Planner:
         held = still_referenced(self._site, self._collections, doomed) if doomed else {}
         return [Refusal(each.ref, held[each.ref]) if each.ref in held else each for each in outcomes]
 
-    def _attempt(self, change: Change) -> Plan | Refusal:
+    def _attempt(self, change: Edit) -> Plan | Refusal:
         try:
             return self._plan(change)
         except Unavailable:
@@ -111,7 +111,7 @@ class Planner:
         except CopydeskError as error:
             return Refusal(change.ref, error)
 
-    def _plan(self, change: Change) -> Plan:
+    def _plan(self, change: Edit) -> Plan:
         ref, user = change.ref, self._actor.user
         user.require("admin" if change.has(Delete) or ref == LLMS_TXT else "editor")
         collection = Collection(name=ref.collection) if ref == LLMS_TXT else self._collection(ref)
@@ -134,7 +134,7 @@ class Planner:
     def _collection(self, ref: Ref) -> Collection:
         return collection_named(self._collections, ref.collection)
 
-    def _check_version(self, change: Change, before: Document | None) -> None:
+    def _check_version(self, change: Edit, before: Document | None) -> None:
         ref, based_on = change.ref, change.based_on
         if before and based_on == 0 and change.has(Replace):
             raise Stale(

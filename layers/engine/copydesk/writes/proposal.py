@@ -9,9 +9,9 @@ from typing import Literal, Self, TypeAlias
 from copydesk.access import Role, Source
 from copydesk.errors import BadRequest, TooLarge
 from copydesk.wire import Shape
-from copydesk.writes.change import Change
+from copydesk.writes.edit import Edit
 
-Kind: TypeAlias = Literal[
+ProposalKind: TypeAlias = Literal[
     "save_documents", "publish", "delete", "save_seo_properties", "save_llms_txt", "undo"
 ]
 
@@ -23,7 +23,7 @@ _AUDIENCE = "proposal1"
 
 
 class Target(Shape):
-    change: Change
+    change: Edit
     digest: str
 
 

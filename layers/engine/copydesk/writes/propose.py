@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 from copydesk import telemetry
 from copydesk.access import Role, highest
+from copydesk.changes.flags import Flag
 from copydesk.content.document import LLMS_TXT
-from copydesk.content.flags import Flag
 from copydesk.errors import Fault, TooLarge
 from copydesk.store.changes import new_change_id
 from copydesk.store.items import timestamp
@@ -17,7 +17,7 @@ from copydesk.wire import JsonObject
 from copydesk.wording import counted, first_few
 from copydesk.writes.activity import Activity, Pending, linked, listed
 from copydesk.writes.plan import Plan, Refusal
-from copydesk.writes.proposal import MAX_DOCUMENTS, Kind, Proposal, Target
+from copydesk.writes.proposal import MAX_DOCUMENTS, Proposal, ProposalKind, Target
 from copydesk.writes.request import Write
 from copydesk.writes.review import Reviewer, within_bytes
 
@@ -29,7 +29,7 @@ _FIRST_FLAGS = ("goes_live", "new_destination", "new_code", "closed_value", "unc
 
 
 class _Wording(NamedTuple):
-    kind: Kind
+    kind: ProposalKind
     verb: str
     button: str
 

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from copydesk.changes.replace import Recipe, replace_in
 from copydesk.content.document import LLMS_TXT, Document, Ref
 from copydesk.content.fields import Collection
-from copydesk.content.replace import Recipe, replace_in
 from copydesk.errors import Fault, Invalid, NotFound
 from copydesk.store.changes import ChangeRecord, Changes, Result
 from copydesk.wording import counted
-from copydesk.writes.change import Change, FindReplace, Publish
+from copydesk.writes.edit import Edit, FindReplace, Publish
 
 
 @dataclass(frozen=True)
 class Write:
     """`title` names a proposal, `note` follows its summary, and `left_out` says what was passed over."""
 
-    changes: Sequence[Change]
+    changes: Sequence[Edit]
     title: str | None = None
     note: str = ""
     left_out: Sequence[Fault] = ()
@@ -56,7 +56,7 @@ def replacing(recipe: Recipe, documents: Iterable[Document], collections: Mappin
         left_out += [Fault(str(document.ref), f"{number} {why}") for why, number in found.left_out.items()]
         if not found.content.equals(document.content):
             occurrences[document.ref] = found.count
-            changes.append(Change(ref=document.ref, based_on=document.version, steps=steps))
+            changes.append(Edit(ref=document.ref, based_on=document.version, steps=steps))
     title = f"Replace “{recipe.find[:200]}” with “{recipe.replace[:200]}”"
     return _Replacing(
         changes, title, left_out=left_out[:500], occurrences=occurrences, passed_over=passed_over
@@ -69,7 +69,7 @@ def publishing(changes: Changes, change_id: str) -> Write:
     refs = [each.ref for each in results if "delete" not in each.actions and each.ref != LLMS_TXT]
     if not refs:
         raise Invalid(f"“{record.title}” left no document to publish.")
-    return Write([Change(ref=ref, based_on=None, steps=(Publish(),)) for ref in refs])
+    return Write([Edit(ref=ref, based_on=None, steps=(Publish(),)) for ref in refs])
 
 
 def recorded(changes: Changes, change_id: str) -> tuple[ChangeRecord, list[Result]]:

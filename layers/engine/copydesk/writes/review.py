@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from copydesk.content.diff import body_hunks, text_hunks
+from copydesk.changes.banned_terms import banned_in
+from copydesk.changes.diff import body_hunks, text_hunks
+from copydesk.changes.flags import Flag, review_flags
+from copydesk.changes.guard.verdict import reasons_to_confirm
 from copydesk.content.document import LLMS_TXT, Content, Document
 from copydesk.content.fields import Collection, Field
-from copydesk.content.flags import Flag, review_flags
-from copydesk.content.reach import new_reach
-from copydesk.content.style import StyleGuide, banned_in
+from copydesk.content.style import StyleGuide
 from copydesk.content.values import content_differences, is_empty, leaves, slots, texts
 from copydesk.store.site import Site
 from copydesk.wire import Json, JsonObject, dumps
@@ -31,7 +32,9 @@ class Reviewer:
         return self._site.style_guide()
 
     def reach(self, fields: Sequence[Field], before: Content, after: Content) -> list[Flag]:
-        return new_reach(before, after, fields, typed=self._typed, site_url=self._site.settings.site.base_url)
+        return reasons_to_confirm(
+            before, after, fields, typed=self._typed, site_url=self._site.settings.site.base_url
+        )
 
     def flags(self, plan: Plan) -> list[Flag]:
         if plan.after.deleted:

@@ -8,7 +8,7 @@ from copydesk.content.document import Content, Document, Ref
 from copydesk.errors import Conflict, Fault, Invalid
 from copydesk.store.site import Site
 from copydesk.writes.activity import Activity, linked, listed
-from copydesk.writes.change import Change, Delete, FindReplace
+from copydesk.writes.edit import Delete, Edit, FindReplace
 from copydesk.writes.plan import Plan, Planner, Refusal
 from copydesk.writes.policy import Standing, saves_at_once
 from copydesk.writes.propose import Offer, check_count, propose
@@ -52,7 +52,7 @@ class Staging:
             return self._save(offer)
         return self._propose(offer, call_id)
 
-    def _folded(self, change: Change) -> Change:
+    def _folded(self, change: Edit) -> Edit:
         earlier = self._plans.get(change.ref)
         if earlier is None:
             return change

@@ -8,7 +8,7 @@ from copydesk.errors import Fault
 from copydesk.store.changes import ChangeRecord, Result
 from copydesk.store.documents import Documents
 from copydesk.wording import counted
-from copydesk.writes.change import Change, Delete, Restore, RestoreLive, Step, Unpublish
+from copydesk.writes.edit import Delete, Edit, Restore, RestoreLive, Step, Unpublish
 from copydesk.writes.request import Write
 
 
@@ -23,7 +23,7 @@ def undoing(documents: Documents, record: ChangeRecord, results: Sequence[Result
         )
         if steps := tuple(trail.steps_back()):
             based_on = 0 if trail.now.deleted else trail.now.version
-            changes.append(Change(ref=document.ref, based_on=based_on, steps=steps))
+            changes.append(Edit(ref=document.ref, based_on=based_on, steps=steps))
             still_live += trail.stays_live
         else:
             left_out.append(Fault(str(document.ref), trail.why_not()))

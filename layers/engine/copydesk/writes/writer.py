@@ -15,8 +15,8 @@ from copydesk.store.feed import announce, repeat_if_late
 from copydesk.store.items import timestamp
 from copydesk.store.live import set_live
 from copydesk.store.locks import check_unlocked, lock_key, locked
-from copydesk.store.origins import SourceFile, keep_source
 from copydesk.store.site import Store
+from copydesk.store.source_files import SourceFile, keep_source
 from copydesk.store.table import (
     MAX_TRANSACTION_ACTIONS,
     MAX_TRANSACTION_BYTES,
@@ -25,7 +25,7 @@ from copydesk.store.table import (
     Put,
     size_of,
 )
-from copydesk.writes.change import Restore
+from copydesk.writes.edit import Restore
 from copydesk.writes.plan import Plan, Refusal
 
 # Every transaction also holds the change's record, its row in the list, its results and a feed row.

@@ -7,7 +7,7 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
 from copydesk.settings import SiteSettings
 from copydesk.store.site import Site
-from copydesk.writes.change import Change, Publish, Replace
+from copydesk.writes.edit import Edit, Publish, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 
@@ -79,13 +79,13 @@ def plant(site: Site) -> None:
     prices = site.store.documents.current(site.ref("pages", "prices"))
     assert prices
     newer = Replace(body="A plot costs 45 euros a year.\n")
-    writer.save(planner.plan(Change(ref=prices.ref, based_on=prices.version, steps=(newer,))))
+    writer.save(planner.plan(Edit(ref=prices.ref, based_on=prices.version, steps=(newer,))))
 
 
-def _changes(site: Site) -> Iterator[Change]:
+def _changes(site: Site) -> Iterator[Edit]:
     for slug, locale, title, description, body in _PAGES:
         fields = {"title": title} | ({"description": description} if description else {})
         steps = (Replace(fields=fields, body=body), Publish())
-        yield Change(ref=site.ref("pages", slug, locale), based_on=0, steps=steps)
+        yield Edit(ref=site.ref("pages", slug, locale), based_on=0, steps=steps)
     for slug in PLOTS:
-        yield Change(ref=site.ref("plots", slug), based_on=0, steps=(Replace(fields={"title": "A plot"}),))
+        yield Edit(ref=site.ref("plots", slug), based_on=0, steps=(Replace(fields={"title": "A plot"}),))

@@ -11,13 +11,13 @@ from copydesk.assistant.prompt import standing_prompt
 from copydesk.cli.scenarios.garden import IDENTITY, plant
 from copydesk.content.document import Content, Document, Ref
 from copydesk.errors import CopydeskError
+from copydesk.operations.site_view import SiteView
 from copydesk.providers.base import ProviderError, Usage
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.testing import read_events
 from copydesk.tools.registry import with_built_in
-from copydesk.tools.view import SiteView
-from copydesk.web.tokens import issue_token
+from copydesk.web.auth.tokens import issue_token
 from copydesk.wire import Json, JsonObject
 
 

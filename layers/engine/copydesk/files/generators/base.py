@@ -16,7 +16,7 @@ import regex
 from copydesk.content.document import HOME_SLUG, MAX_SLUG_BYTES, clean_slug
 from copydesk.errors import Invalid
 from copydesk.files.dates import iso_date
-from copydesk.files.places import DATED_NAME, INDEX_NAMES, ROOT_COLLECTION, Place
+from copydesk.files.path_parts import DATED_NAME, INDEX_NAMES, ROOT_COLLECTION, Place
 from copydesk.wire import Json, JsonObject
 
 NO_PAGE = ""

@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from copydesk.files.generators.base import NO_PAGE, Generator, Source, date_tokens, filled, hyphenated, table
-from copydesk.files.places import DATED_NAME
+from copydesk.files.path_parts import DATED_NAME
 from copydesk.wire import Json
 
 _STYLES = {

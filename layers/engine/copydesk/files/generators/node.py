@@ -12,7 +12,7 @@ import regex
 from copydesk.errors import CopydeskError
 from copydesk.files.folder import read_text
 from copydesk.files.generators.base import NO_PAGE, Generator, Source, hyphenated, table, unaccented
-from copydesk.files.places import Place
+from copydesk.files.path_parts import Place
 from copydesk.wire import Json
 
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")

@@ -11,7 +11,7 @@ from copydesk.files.generators.hugo import Hugo, Zola
 from copydesk.files.generators.jekyll import Jekyll
 from copydesk.files.generators.node import Astro, Docusaurus, Eleventy
 from copydesk.files.markdown_file import with_lf
-from copydesk.files.places import Place
+from copydesk.files.path_parts import Place
 from copydesk.files.toml_editor import read_toml
 from copydesk.files.yaml_reader import read_yaml
 from copydesk.wire import Json, JsonObject

@@ -1,0 +1,1 @@
+"""Comparing two versions of a document: differences, flags, replacing and the guard. No I/O."""

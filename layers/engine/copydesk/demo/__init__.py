@@ -1,0 +1,1 @@
+"""The sample site and its tour, which `copydesk dev` shows before anything is set up."""

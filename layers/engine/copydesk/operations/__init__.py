@@ -1,0 +1,1 @@
+"""What the product does, a file for each. Routes, commands and tools call these."""

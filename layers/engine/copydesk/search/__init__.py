@@ -1,0 +1,1 @@
+"""Matching and ranking text. No I/O."""

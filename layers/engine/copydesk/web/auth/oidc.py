@@ -1,0 +1,117 @@
+"""Sign-in through an OpenID Connect issuer. The browser runs the code flow; this checks its tokens."""
+
+import re
+from functools import cached_property, reduce
+from typing import Annotated
+
+import jwt
+from pydantic import BaseModel, ConfigDict, Field
+
+from copydesk.access import User
+from copydesk.errors import BadSettings, Unauthenticated, Unavailable
+from copydesk.settings import OidcSettings
+from copydesk.web.auth.tokens import user_of
+from copydesk.wire import Json, JsonObject
+
+_TIMEOUT_SEC = 5
+_CLOCK_DRIFT_SEC = 30
+# The least time between two reads of the key set that tokens with an unknown key may cause.
+_UNKNOWN_KEY_SEC = 5
+
+# The host is strict because it goes into Studio's Content-Security-Policy.
+_Endpoint = Annotated[
+    str, Field(pattern=r"^(https://[A-Za-z0-9._-]+|http://(127\.0\.0\.1|localhost|\[::1\]))(:\d+)?(/\S*)?$")
+]
+
+
+class Discovery(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    issuer: str
+    authorization_endpoint: _Endpoint
+    token_endpoint: _Endpoint
+    jwks_uri: _Endpoint
+
+
+class Issuer:
+    """Asks the issuer nothing until a request needs it, so what visitors read does not depend on it."""
+
+    def __init__(self, settings: OidcSettings) -> None:
+        self._settings = settings
+        # People paste the address of the discovery document as often as the issuer's own.
+        self._address = re.sub(r"/*(\.well-known/openid-configuration)?$", "", settings.issuer or "")
+
+    def user(self, token: str) -> User:
+        claims = self._verified(token)
+        return user_of(claims, _claim(claims, self._settings.roles_claim))
+
+    def for_clients(self) -> JsonObject:
+        return {
+            "issuer": self.discovery.issuer,
+            "clientId": self._settings.client_id,
+            "scopes": self._settings.scopes,
+            "authorizationEndpoint": self.discovery.authorization_endpoint,
+            "tokenEndpoint": self.discovery.token_endpoint,
+        }
+
+    @cached_property
+    def discovery(self) -> Discovery:
+        import httpx
+
+        address = f"{self._address}/.well-known/openid-configuration"
+        try:
+            answer = httpx.get(address, timeout=_TIMEOUT_SEC).raise_for_status()
+            found = Discovery.model_validate_json(answer.content)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise Unavailable(f"Sign-in is unavailable: {address} cannot be read.") from error
+        except ValueError as error:
+            raise BadSettings(f"{address} does not describe an issuer with https endpoints.") from error
+        if found.issuer.rstrip("/") != self._address:
+            raise BadSettings(f"{address} describes another issuer: {found.issuer[:200]}.")
+        return found
+
+    @cached_property
+    def _keys(self) -> jwt.PyJWKClient:
+        uri = self.discovery.jwks_uri
+        return jwt.PyJWKClient(uri, timeout=_TIMEOUT_SEC, cooldown_duration=_UNKNOWN_KEY_SEC)
+
+    def _verified(self, token: str) -> JsonObject:
+        try:
+            return jwt.decode(
+                token,
+                self._key(token).key,
+                ["RS256"],
+                issuer=self.discovery.issuer,
+                audience=[each for each in (self._settings.client_id, self._settings.audience) if each],
+                leeway=_CLOCK_DRIFT_SEC,
+                options={"require": ["exp", "sub", "iss", "aud"]},
+            )
+        except jwt.ExpiredSignatureError:
+            raise Unauthenticated("Your sign-in has expired. Sign in again.") from None
+        except jwt.PyJWTError:
+            raise Unauthenticated(
+                f"That is not an ID token that {self._address} issued for this site. Sign in again."
+            ) from None
+
+    def _key(self, token: str) -> jwt.PyJWK:
+        """An issuer with one key need not name it."""
+        name, keys = jwt.get_unverified_header(token).get("kid"), self._key_set()
+        key = keys[0] if name is None and len(keys) == 1 else self._keys.get_signing_key(name or "")
+        if key.key_type != "RSA":
+            raise jwt.InvalidKeyError
+        return key
+
+    def _key_set(self) -> list[jwt.PyJWK]:
+        try:
+            return [key for key in self._keys.get_jwk_set().keys if key.public_key_use in ("sig", None)]
+        except (jwt.PyJWTError, OSError, ValueError) as error:
+            raise Unavailable(f"Sign-in is unavailable: {self._address} does not give its keys.") from error
+
+
+def _claim(claims: JsonObject, name: str) -> Json:
+    """A name with dots is one claim if there is such (Auth0's), and else a path (Keycloak's)."""
+
+    def within(value: Json, key: str) -> Json:
+        return value.get(key) if isinstance(value, dict) else None
+
+    return claims[name] if name in claims else reduce(within, name.split("."), claims)

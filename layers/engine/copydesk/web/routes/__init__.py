@@ -1,0 +1,1 @@
+"""The HTTP routes. Each checks its arguments, calls one operation and declares its answer."""

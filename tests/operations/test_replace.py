@@ -1,0 +1,137 @@
+import pytest
+
+from copydesk.testing import call
+from copydesk.writes import confirm, propose
+from tests.support.calls import edit
+from tests.support.desk import flag_kinds, ref
+
+RENAME = {"find": "Acme", "replace": "Apex"}
+
+
+def replace(desk, **arguments):
+    return desk.ok("POST", "/api/proposals/replace", RENAME | arguments)
+
+
+@pytest.fixture
+def many(open_desk):
+    """More documents than one transaction holds."""
+    desk = open_desk(embedded=True, ASSISTANT_ENABLED="false").with_collections()
+    for number in range(70):
+        desk.save(f"pages/p{number:02}", body=f"Acme {number}. " + "Filler. " * 200)
+    return desk
+
+
+def versions(desk):
+    return [item["version"] for item in desk.ok("GET", "/api/content/pages", limit=100)["items"]]
+
+
+def test_one_proposal_with_exact_counts_and_what_was_left_out(desk):
+    desk.save("pages/a", {"title": "Acme"}, "Acme and `Acme`.")
+    desk.save("landing/b", {"title": "B", "legal": {"text": "Acme Ltd"}, "cta": {"label": "Try Acme"}})
+    desk.save("pages/c", {"title": "Acme"}, locale="de")
+    card = replace(desk, locale="en")
+    assert "Found 3 occurrences in 2 documents." in card["summary"]
+    assert [each["reason"] for each in card["rejected"]] == ["1 in the closed field legal.text", "1 in code"]
+    desk.confirmed(card)
+    assert desk.read("pages/a")["body"] == "Apex and `Acme`."
+    assert desk.read("landing/b")["fields"] == {
+        "title": "B",
+        "legal": {"text": "Acme Ltd"},
+        "cta": {"label": "Try Apex"},
+    }
+    assert desk.read("pages/c", locale="de")["version"] == 1
+    assert replace(desk, locale="en")["status"] == "done"
+
+
+def test_publishing_a_change_points_out_the_drafts_that_would_go_live_with_it(desk):
+    desk.save("pages/live", body="Acme", live=True)
+    desk.save("pages/secret", body="Acme")
+    change_id = desk.confirmed(replace(desk))["changeId"]
+    [flag] = desk.ok("POST", f"/api/changes/{change_id}/publish")["flags"]
+    assert (flag["kind"], flag["message"].endswith(": pages/secret (en).")) == ("goes_live", True)
+
+
+def test_a_locked_document_is_left_out_and_named(desk):
+    for slug in "ab":
+        desk.save(f"pages/{slug}", body="Acme")
+    desk.ok("PUT", "/api/locks/pages/b", email="other@example.com")
+    card = replace(desk)
+    assert "Found 1 occurrence in 1 document. Left alone: 1 in documents that cannot" in card["summary"]
+    assert ([each["slug"] for each in card["documents"]], card["rejected"][0]["path"]) == (
+        ["a"],
+        "pages/b (en)",
+    )
+
+
+def test_an_edit_folds_into_a_replace_but_a_second_replace_does_not(desk):
+    for slug in "ab":
+        desk.save(f"pages/{slug}", body="Acme tools")
+    again = call("find_and_replace", find="tools", replace="kits")
+    answer = desk.chat([call("find_and_replace", **RENAME), edit("pages/a", 1, "Apex", "Apex's"), again])
+    assert answer.statuses == ["pending", "pending", "failed"]
+    desk.confirmed(answer.activities[1])
+    assert [desk.read(f"pages/{slug}")["body"] for slug in "ab"] == ["Apex's tools", "Apex tools"]
+
+
+def test_a_replacement_that_brings_a_link_is_flagged_in_every_document(desk):
+    desk.save("pages/a", body="Acme")
+    card = desk.chat(call("find_and_replace", find="Acme", replace="https://else.example")).last
+    assert "new_destination" in flag_kinds(card)
+
+
+def test_the_token_is_small_and_the_preview_has_everything(many, monkeypatch):
+    monkeypatch.setattr(propose, "_SHOWN_DOCUMENTS", 20)
+    card = replace(many)
+    assert len(card["pending"]["token"]) < 3000
+    assert (len(card["changes"]), card["omitted"], card["changes"][0]["body"].keys()) == (20, 50, {"hunks"})
+    pages = [
+        many.ok("POST", "/api/proposals/preview", {"token": card["pending"]["token"], "offset": at})
+        for at in (0, 50)
+    ]
+    assert [(len(page["changes"]), page["hasMore"]) for page in pages] == [(50, True), (20, False)]
+    assert pages[1]["changes"][-1]["body"]["after"].startswith("Apex 69.")
+
+
+def test_a_large_proposal_is_checked_whole_before_its_first_step(many):
+    card = replace(many)
+    many.save("pages/p69", version=1)
+    assert many.confirm(card).status_code == 409
+    assert versions(many) == [1] * 69 + [2]
+
+
+def test_it_resumes_after_its_expiry_keeps_its_skips_and_fails_a_changed_document_alone(
+    many, monkeypatch, clock
+):
+    monkeypatch.setattr(confirm, "_WORKING_SEC", -1)
+    card = replace(many)
+    first = many.confirm(card, skip=[ref("pages/p69")]).json()
+    assert (first["ok"], first["remaining"]) == (False, versions(many).count(1))
+    assert many.ok("GET", "/api/changes")["items"][0]["complete"] is False
+    clock.advance(700)
+    many.save("pages/p68", body="Mine.", version=1)
+    while (last := many.confirm(card).json()).get("remaining"):
+        pass
+    assert (last["ok"], [each["status"] for each in last["results"]]) == (
+        False,
+        ["done"] * 68 + ["failed", "skipped"],
+    )
+    assert (versions(many), many.read("pages/p68")["body"]) == ([2] * 69 + [1], "Mine.")
+    assert many.confirm(card).json()["code"] == "already_applied"
+
+
+def test_more_documents_than_a_proposal_holds_are_refused_with_the_limit(many, monkeypatch):
+    monkeypatch.setattr(propose, "MAX_DOCUMENTS", 69)
+    answer = many.send("POST", "/api/proposals/replace", RENAME)
+    assert (answer.status_code, "one proposal holds 69" in answer.json()["error"]) == (413, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "kinds"),
+    [
+        ('<img src="/a.png" alt="Acme logo">', set()),
+        ("""<a onclick='say( alt="Acme")'>Go</a>""", {"code", "new_code"}),
+    ],
+)
+def test_rewording_a_tags_alt_text_is_no_change_of_code(desk, body, kinds):
+    desk.save("pages/a", body=body)
+    assert flag_kinds(desk.chat(edit("pages/a", 1, "Acme", "Apex")).last) == kinds
