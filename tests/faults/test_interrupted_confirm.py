@@ -10,7 +10,7 @@ import pytest
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.errors import Unavailable
-from copydesk.writes.edit import Change, Replace
+from copydesk.writes.edit import Edit, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.faults import killed
@@ -23,7 +23,7 @@ PER_STEP = 32
 def renaming(desk):
     """Stores the pages, and returns a proposal that changes them all."""
     steps = (Replace(fields={"title": "Old name"}),)
-    changes = [Change(ref=desk.site.ref("pages", slug), based_on=0, steps=steps) for slug in SLUGS]
+    changes = [Edit(ref=desk.site.ref("pages", slug), based_on=0, steps=steps) for slug in SLUGS]
     Writer(desk.site.store).save_all(Planner(desk.site, Actor(LOCAL_ADMIN)).plan_all(changes), "Added")
     return desk.ok("POST", "/api/proposals/replace", {"find": "Old", "replace": "New"})
 

@@ -11,7 +11,7 @@ from copydesk.app import app_for
 from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import ScriptedProvider, access_token
-from copydesk.writes.edit import Change, Replace
+from copydesk.writes.edit import Edit, Replace
 from copydesk.writes.plan import Planner
 from copydesk.writes.writer import Writer
 from tests.support.desk import Desk, settings_for
@@ -88,7 +88,7 @@ class Stage(Desk):
             Replace(fields={"title": "A page"}, body=body),
         )
         refs = [self.site.ref("pages", f"page-{number:03}") for number in range(count)]
-        plans = [planner.plan(Change(ref=ref, based_on=0, steps=(content,))) for ref in refs]
+        plans = [planner.plan(Edit(ref=ref, based_on=0, steps=(content,))) for ref in refs]
         Writer(self.site.store).save_all(plans, "Added pages")
 
     def token(self, role):
