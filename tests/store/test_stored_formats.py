@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from copydesk.files.export import export_folder
-from copydesk.store.items import FORMAT
 from copydesk.store.table import Key, Put
+
+FORMAT = 1
 
 
 def stored(number):

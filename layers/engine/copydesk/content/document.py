@@ -11,31 +11,53 @@ from copydesk.wire import JsonObject, same
 
 Status: TypeAlias = Literal["draft", "published"]
 STATUSES: tuple[Status, ...] = ("draft", "published")
-Action: TypeAlias = Literal["create", "save", "publish", "unpublish", "delete"]
+RevisionAction: TypeAlias = Literal["create", "save", "publish", "unpublish", "delete"]
 
 HOME_SLUG = "index"
 MAX_SLUG_BYTES = 512
+MAX_DOCUMENT_BYTES = 2_000_000
 
 
 class Ref(NamedTuple):
+    """The address of a document.
+
+    Schemas, the style guide and llms.txt are documents too, called site parts, so that they are versioned,
+    proposed and undone in the one way. Their collections start with an underscore. No real collection can,
+    which keeps them out of every list, search and route.
+    """
+
     collection: str
     slug: str
     locale: str
 
     def __str__(self) -> str:
+        if self.collection == SCHEMAS:
+            return f"the fields of {self.slug}"
+        if self.is_site_part:
+            return self.slug
         return f"{self.collection}/{self.slug} ({self.locale})"
+
+    @property
+    def is_site_part(self) -> bool:
+        return self.collection.startswith("_")
 
     def is_in(self, collection: str | None, locale: str | None) -> bool:
         """A filter that is not given lets everything through."""
-        return (not collection or collection == self.collection) and (not locale or locale == self.locale)
+        if collection and collection != self.collection:
+            return False
+        return not locale or locale == self.locale
 
     def to_json(self) -> JsonObject:
         return self._asdict()
 
 
-# The saved llms.txt is a document, so that it is proposed, versioned, published and undone like any other.
-# No collection's name can start with an underscore, which keeps it out of every list, search and route.
+SCHEMAS = "_schema"
 LLMS_TXT = Ref("_site", "llms.txt", "und")
+STYLE_GUIDE = Ref("_site", "the style guide", "und")
+
+
+def schema_ref(collection: str) -> Ref:
+    return Ref(SCHEMAS, collection, "und")
 
 
 def clean_slug(slug: str) -> str:
@@ -87,7 +109,7 @@ class Revision:
     source: Source
     created_at: str
     change_id: str
-    actions: tuple[Action, ...]
+    actions: tuple[RevisionAction, ...]
     changed: tuple[str, ...] = ()
     # The version whose content an undo brought back.
     restores: int | None = None

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from copydesk.access import Role, Source
-from copydesk.content.document import Action, Ref
+from copydesk.content.document import Ref, RevisionAction
 from copydesk.store.items import data_of, put
 from copydesk.store.table import Absent, Equals, Item, Key, Put, Table
 from copydesk.wire import JsonObject, Shape
@@ -22,7 +22,7 @@ class Result(Shape):
     status: Literal["done", "failed", "skipped"]
     message: str
     version: int | None = None
-    actions: tuple[Action, ...] = ()
+    actions: tuple[RevisionAction, ...] = ()
 
     def described(self) -> JsonObject:
         return self.ref.to_json() | self.model_dump(mode="json", exclude={"ref"}, exclude_none=True)
@@ -43,7 +43,7 @@ class ChangeRecord(Shape):
     skipped: tuple[int, ...] = ()
     handled: int = 0
     count: int = 0
-    actions: tuple[Action, ...] = ()
+    actions: tuple[RevisionAction, ...] = ()
     first: tuple[Result, ...] = ()
 
     @property

@@ -1,16 +1,21 @@
 """Totals that every instance shares, and that lapse by themselves."""
 
-from copydesk.store.items import FORMAT
+from copydesk.store.items import ItemKind
 from copydesk.store.table import Key, Table
+
+_COUNTER = ItemKind(format=1)
 
 
 class Counters:
+    """A family of totals, each for one owner and one period."""
+
     def __init__(self, table: Table, prefix: str) -> None:
         self._table = table
         self._prefix = prefix
 
     def add(self, owner: str, period: str, amount: int, *, expires: float) -> int:
-        return self._table.add(self._key(owner, period), amount, {"format": FORMAT, "expires": int(expires)})
+        values = {"format": _COUNTER.format, "expires": int(expires)}
+        return self._table.add(self._key(owner, period), amount, values)
 
     def total(self, owner: str, period: str) -> int:
         item = self._table.get(self._key(owner, period))

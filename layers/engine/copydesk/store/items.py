@@ -1,9 +1,10 @@
-"""The storage format: how values become items. docs/architecture.md lists every key."""
+"""The storage format: how values become items. docs/storage.md lists every key."""
 
 import bz2
 import json
 import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from copydesk.content.document import Ref
@@ -11,27 +12,41 @@ from copydesk.errors import TooLarge, Unavailable
 from copydesk.store.table import Condition, Item, Key, Put
 from copydesk.wire import Json, dumps
 
-FORMAT = 1
 MAX_PACKED_BYTES = 400_000  # the rest of an item's 409,600 is for its key and its revision
 
 
-def put(key: Key, data: Json, *, when: Sequence[Condition] = (), **plain: str | int | bytes) -> Put:
-    """An item whose `data` is JSON text. `plain` holds what conditions read, and what `pack` made."""
-    return Put(key, {"format": FORMAT, "data": dumps(data), **plain}, when)
+@dataclass(frozen=True)
+class ItemKind:
+    """One kind of stored item, with a format number of its own.
+
+    Readers ignore keys that they do not know, so adding a key needs no new number. Raise it only when an
+    older reader would misunderstand the item, and go on reading the older formats.
+    """
+
+    format: int
+
+    def put(self, key: Key, data: Json, /, when: Sequence[Condition] = (), **plain: str | int | bytes) -> Put:
+        """An item whose `data` is JSON text. `plain` holds what conditions read, and what `pack` made."""
+        return Put(key, {"format": self.format, "data": dumps(data), **plain}, when)
+
+    def data_of(self, item: Item) -> Json:
+        if item["format"] > self.format:
+            raise Unavailable("This store was written by a newer Copydesk. Upgrade to open it.")
+        return json.loads(item["data"])
 
 
-def data_of(item: Item) -> Json:
-    if item["format"] > FORMAT:
-        raise Unavailable("This store was written by a newer Copydesk. Upgrade to open it.")
-    return json.loads(item["data"])
+put = ItemKind(format=1).put
+data_of = ItemKind(format=1).data_of
 
 
 def pack(value: Json) -> dict[str, bytes]:
-    """zlib is the quicker to read. Only bzip2 gets a megabyte of prose into one item."""
+    """Compresses a value. zlib is the quicker to read, but only bzip2 fits a megabyte of prose in an item."""
     raw = dumps(value).encode()
-    if len(packed := zlib.compress(raw)) <= MAX_PACKED_BYTES:
+    packed = zlib.compress(raw)
+    if len(packed) <= MAX_PACKED_BYTES:
         return {"zlib": packed}
-    if len(packed := bz2.compress(raw)) <= MAX_PACKED_BYTES:
+    packed = bz2.compress(raw)
+    if len(packed) <= MAX_PACKED_BYTES:
         return {"bzip2": packed}
     raise TooLarge(
         f"This is {len(packed):,} bytes after compression, and the limit is {MAX_PACKED_BYTES:,}, "
@@ -40,11 +55,13 @@ def pack(value: Json) -> dict[str, bytes]:
 
 
 def unpack(item: Item) -> Json:
-    return json.loads(zlib.decompress(item["zlib"]) if "zlib" in item else bz2.decompress(item["bzip2"]))
+    if "zlib" in item:
+        return json.loads(zlib.decompress(item["zlib"]))
+    return json.loads(bz2.decompress(item["bzip2"]))
 
 
 def name_of(ref: Ref) -> str:
-    """No part of a ref can hold a #."""
+    """A ref as a part of a key. No part of a ref can hold a #."""
     return f"{ref.collection}#{ref.locale}#{ref.slug}"
 
 
@@ -54,4 +71,5 @@ def ref_named(name: str) -> Ref:
 
 
 def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from copydesk.access import Actor, Role
-from copydesk.content.document import LLMS_TXT, Action, Document, Ref
+from copydesk.content.document import LLMS_TXT, Document, Ref, RevisionAction
 from copydesk.content.fields import Collection
 from copydesk.errors import CopydeskError, Fault, Invalid, NotFound, Stale, Unavailable
 from copydesk.store.locks import locked
@@ -50,10 +50,10 @@ class Plan:
         return "admin" if self.after.deleted or self.ref == LLMS_TXT else "editor"
 
     @property
-    def actions(self) -> tuple[Action, ...]:
+    def actions(self) -> tuple[RevisionAction, ...]:
         if self.after.deleted:
             return ("delete",)
-        live: tuple[Action, ...] = (
+        live: tuple[RevisionAction, ...] = (
             ("publish" if self.live_after else "unpublish",) if self.changes_live else ()
         )
         if self.before is None:
