@@ -1,4 +1,4 @@
-"""The validator that a field tree generates. People's and the assistant's writes meet the same one."""
+"""Checks a document's values against its collection's field tree, the same for people and the assistant."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,14 +10,17 @@ from pydantic_core import PydanticCustomError, SchemaValidator, ValidationError
 from pydantic_core import core_schema as core
 
 from copydesk.content.document import Content, clean_slug
-from copydesk.content.fields import Collection, Field
-from copydesk.content.values import is_empty, slots, value_at, without_indexes
-from copydesk.errors import CopydeskError, Fault
+from copydesk.content.fields import Collection, Field, FieldType
+from copydesk.content.values import Slot, is_empty, slots, value_at, without_indexes
+from copydesk.errors import Fault, Invalid
 from copydesk.wire import Json, JsonObject, dumps
 
 
 class Problem(NamedTuple):
-    """`kind` is pydantic's error type, `format`, `unknown_block` or `required`."""
+    """One value that is not valid.
+
+    `kind` is pydantic's error type, or one of `format`, `unknown_block` and `required`.
+    """
 
     fault: Fault
     kind: str
@@ -25,104 +28,152 @@ class Problem(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, str, str]:
+        """What stays the same in a later version that still has this problem, even if its item moved."""
         return without_indexes(self.fault.path), self.kind, dumps(self.value)
 
 
 def problems(collection: Collection, content: Content, *, publishing: bool) -> Iterator[Problem]:
-    yield from _errors(_validator(collection.model_dump_json()), content.fields)
-    yield from _errors(_SEO, {"seo": content.seo})
+    yield from _errors(_collection_validator(collection.model_dump_json()), content.fields)
+    yield from _errors(_SEO_VALIDATOR, {"seo": content.seo})
     for slot in slots(collection.fields, content.fields):
+        is_missing = slot.field.required and is_empty(slot.value)
         # A draft may lack what the assistant cannot write, or it could never start one.
-        if slot.field.required and is_empty(slot.value) and (slot.editable or publishing):
-            parent = slot.path.rpartition(".")[0]
-            in_unused_group = (
-                parent
-                and not parent.rpartition(".")[2].isdigit()
-                and is_empty(value_at(content.fields, parent))
-            )
-            if not in_unused_group:
-                yield Problem(Fault(slot.path, "is required"), "required", None)
+        is_due = slot.editable or publishing
+        if is_missing and is_due and not _is_in_unused_group(slot, content.fields):
+            yield Problem(Fault(slot.path, "is required"), "required", None)
+
+
+def is_valid_value(field: Field, value: Json) -> bool:
+    """Whether `field` can hold `value`, leaving aside what is required."""
+    return _field_validator(field.model_dump_json()).isinstance_python(value, strict=True)
+
+
+def _is_in_unused_group(slot: Slot, values: JsonObject) -> bool:
+    """A group that is left wholly empty requires nothing. An empty item of a list does."""
+    parent = slot.path.rpartition(".")[0]
+    is_in_item = parent.rpartition(".")[2].isdigit()
+    if not parent or is_in_item:
+        return False
+    return is_empty(value_at(values, parent))
 
 
 def _errors(validator: SchemaValidator, values: JsonObject) -> Iterator[Problem]:
     try:
         validator.validate_python(values, strict=True)
-    except ValidationError as error:
-        yield from (
-            Problem(Fault.from_pydantic(each), each["type"], each["input"]) for each in error.errors()
-        )
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            yield Problem(Fault.from_pydantic(error), error["type"], error["input"])
+
+
+# These two are cached by JSON, since a field tree holds dictionaries and cannot be hashed.
+@lru_cache(maxsize=256)
+def _collection_validator(collection_json: str) -> SchemaValidator:
+    collection = Collection.model_validate_json(collection_json)
+    return SchemaValidator(_group_schema(collection.fields))
 
 
 @lru_cache(maxsize=256)
-def _validator(collection_json: str) -> SchemaValidator:
-    return SchemaValidator(_group(Collection.model_validate_json(collection_json).fields))
+def _field_validator(field_json: str) -> SchemaValidator:
+    field = Field.model_validate_json(field_json)
+    return SchemaValidator(core.nullable_schema(_field_schema(field)))
 
 
-def _group(fields: Sequence[Field], **more: core.CoreSchema) -> core.CoreSchema:
-    return _object({field.name: _schema(field) for field in fields} | more)
-
-
-def _object(parts: dict[str, core.CoreSchema]) -> core.CoreSchema:
-    optional = {
-        name: core.typed_dict_field(core.nullable_schema(parts[name]), required=False) for name in parts
-    }
-    return core.typed_dict_schema(optional, extra_behavior="forbid")
-
-
-def _schema(field: Field) -> core.CoreSchema:
+def _field_schema(field: Field) -> core.CoreSchema:
     match field.type:
         case "group":
-            return _group(field.fields or ())
+            return _group_schema(field.fields or ())
         case "list":
-            return core.list_schema(_group(field.fields or ()))
+            return core.list_schema(_group_schema(field.fields or ()))
         case "blocks":
-            return core.list_schema(_block(field))
+            return core.list_schema(_block_schema(field))
         case "select":
             return core.literal_schema([*(field.options or ()), ""])
-    return _LEAVES.get(field.type, core.str_schema())
+        case _:
+            return _PLAIN_SCHEMAS[field.type]
 
 
-def _block(field: Field) -> core.CoreSchema:
-    own = {"type": core.str_schema(), "id": core.str_schema(max_length=100)}
-    kinds = {kind: SchemaValidator(_group(fields, **own)) for kind, fields in (field.blocks or {}).items()}
+def _group_schema(fields: Sequence[Field], **own_keys: core.CoreSchema) -> core.CoreSchema:
+    described = {field.name: _field_schema(field) for field in fields}
+    return _object_schema(described | own_keys)
+
+
+def _object_schema(parts: dict[str, core.CoreSchema]) -> core.CoreSchema:
+    """An object with these keys and no others. Each may be missing or null."""
+    keys = {}
+    for name, schema in parts.items():
+        keys[name] = core.typed_dict_field(core.nullable_schema(schema), required=False)
+    return core.typed_dict_schema(keys, extra_behavior="forbid")
+
+
+def _block_schema(field: Field) -> core.CoreSchema:
+    validators = {}
+    for block_type, fields in (field.blocks or {}).items():
+        schema = _group_schema(fields, type=core.str_schema(), id=core.str_schema(max_length=100))
+        validators[block_type] = SchemaValidator(schema)
 
     def validate(block: Json) -> Json:
         if field.item_fields(block) is None:
-            raise PydanticCustomError(
-                "unknown_block", "needs a `type`, one of: {kinds}", {"kinds": ", ".join(kinds)}
-            )
-        return kinds[block["type"]].validate_python(block, strict=True)
+            kinds = ", ".join(validators)
+            raise PydanticCustomError("unknown_block", "needs a `type`, one of: {kinds}", {"kinds": kinds})
+        return validators[block["type"]].validate_python(block, strict=True)
 
     return core.no_info_plain_validator_function(validate)
 
 
 def _text_like(example: str, accepts: Callable[[str], object]) -> core.CoreSchema:
+    """Text that is empty or that `accepts` takes. It refuses by raising, or by returning nothing."""
+
     def validate(text: str) -> str:
         try:
-            if not text or accepts(text):
-                return text
-        except (ValueError, CopydeskError):
-            pass
-        raise PydanticCustomError("format", "must be {example}", {"example": example})
+            is_accepted = not text or bool(accepts(text))
+        except (ValueError, Invalid):
+            is_accepted = False
+        if not is_accepted:
+            raise PydanticCustomError("format", "must be {example}", {"example": example})
+        return text
 
     return core.no_info_after_validator_function(validate, core.str_schema())
 
 
-# Browsers drop spaces and control characters around and inside a scheme, so none may hide one.
-_ADDRESS = re.compile(r"(?i)(?:(?:https?|mailto|tel):|(?![^/?#]*:))[^\x00-\x1f<>]*").fullmatch
-_IMAGE = _text_like("an image's path or http(s) address", _ADDRESS)
-_LEAVES: dict[str, core.CoreSchema] = {
+_ADDRESS = re.compile(
+    r"""
+    (?: (?: https? | mailto | tel ) :  # a scheme that is safe to follow,
+      | (?! [^/?\#]* : )               # or none at all
+    )
+    [^\x00-\x1f<>]*                    # browsers drop control characters, so one could hide a scheme
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_IMAGE = _text_like("an image's path or http(s) address", _ADDRESS.fullmatch)
+
+
+def _is_email_address(text: str) -> bool:
+    """Looser than what finds addresses in prose, since a person has said that this is one."""
+    sides = text.split("@")
+    return len(sides) == 2 and all(sides) and not any(map(str.isspace, text))
+
+
+# A row for each type that does not depend on its field's own parts.
+_PLAIN_SCHEMAS: dict[FieldType, core.CoreSchema] = {
+    "text": core.str_schema(),
+    "textarea": core.str_schema(),
+    "richtext": core.str_schema(),
+    "markdown": core.str_schema(),
     "stringlist": core.list_schema(core.str_schema()),
+    "image": _IMAGE,
     "toggle": core.bool_schema(),
     "number": core.float_schema(allow_inf_nan=False),
     "date": _text_like("a date, such as 2026-03-16 or 2026-03-16T09:00:00Z", datetime.fromisoformat),
-    "url": _text_like("a path, or an http(s), mailto or tel address", _ADDRESS),
-    "image": _IMAGE,
+    "url": _text_like("a path, or an http(s), mailto or tel address", _ADDRESS.fullmatch),
+    "email": _text_like("an e-mail address", _is_email_address),
+    "tel": core.str_schema(),
     "avatar": _IMAGE,
-    "email": _text_like("an e-mail address", re.compile(r"[^@\s]+@[^@\s]+").fullmatch),
-    "reference": _text_like("a document's slug", clean_slug),
     "seoPreview": core.any_schema(),
+    "reference": _text_like("a document's slug", clean_slug),
     "json": core.any_schema(),
 }
-_SEO_PARTS = {"type": core.str_schema(pattern=r"^[A-Za-z0-9]{0,100}$"), "properties": core.dict_schema()}
-_SEO = SchemaValidator(_object({"seo": _object(dict(_SEO_PARTS))}))
+
+_SEO_SCHEMA = _object_schema(
+    {"type": core.str_schema(pattern=r"^[A-Za-z0-9]{0,100}$"), "properties": core.dict_schema()}
+)
+_SEO_VALIDATOR = SchemaValidator(_object_schema({"seo": _SEO_SCHEMA}))
