@@ -97,3 +97,51 @@ def test_a_changed_price_is_flagged_whatever_follows_it(before, after):
     assert Flag("price", "The price $49 became $94 in body.") in flags(
         f"$49.\n\n{before}", f"$94.\n\n{after}"
     )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ("Runs every 3 hours.", "Runs every 3 days.", "3 hours became 3 days"),
+        ("Up to 50 per week", "Up to 50 per day", "50 per week became 50 per day"),
+        ("50 new certificates per week", "50 new certificates per day", "per week became per day"),
+        ("From $5/month", "From $5/year", "$5/month became $5/year"),
+        ("From $5 a month", "From $5 a week", "$5 a month became $5 a week"),
+        ("From $5 per user", "From $5 per team", "$5 per user became $5 per team"),
+        ("Checked hourly.", "Checked daily.", "hourly became daily"),
+        ("Checked every hour.", "Checked every day.", "every hour became every day"),
+        ("Within one week", "Within one month", "one week became one month"),
+        ("A 90-day term", "A 90-week term", "90-day became 90-week"),
+        ("In **3** hours", "In **3** days", "3 hours became 3 days"),
+        ("In 3&nbsp;hours", "In 3&nbsp;days", "3 hours became 3 days"),
+        ("In 3\nhours", "In 3\ndays", "3 hours became 3 days"),
+        ("In 3 business days", "In 3 days", "3 business days became 3 days"),
+        ("It is 5 km off", "It is 5 miles off", "5 km became 5 miles"),
+        ("Take 5mg", "Take 5g", "5mg became 5g"),
+        ("Has 8 MB", "Has 8 Mb", "8 MB became 8 Mb"),
+        ("Bake at 180 °C", "Bake at 180 °F", "180 °C became 180 °F"),
+        ("Costs 5 francs", "Costs 5 yen", "5 francs became 5 yen"),
+        ("Alle drei Stunden", "Alle drei Tage", "drei Stunden became drei Tage"),
+        ("50 par semaine", "50 par jour", "50 par semaine became 50 par jour"),
+        ("3時間ごとに", "3日ごとに", "3時間 became 3日"),
+    ],
+)
+def test_a_unit_belongs_to_its_number(before, after, words):
+    (flag,) = flags(before, after)
+    assert flag.kind == "number"
+    assert words in flag.message
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("We have 3 vans.", "We have 3 lorries."),
+        ("It takes 3 hours.", "It is a 3-hour job."),
+        ("Up 5%", "Up 5 per cent"),
+        ("50 per week", "50 times a week"),
+        ("Checked every day.", "Checked daily."),
+        ("One of us takes a second look.", "We look again."),
+    ],
+)
+def test_another_noun_or_another_spelling_of_the_unit_is_not_flagged(before, after):
+    assert flags(before, after) == []

@@ -10,17 +10,19 @@ from copydesk.content.passages import passages
 from copydesk.content.style import MAX_BANNED_TERMS, BannedTerm, StyleGuide
 from copydesk.search.phrases import Phrase, Places
 
+_PLACES_THAT_ARE_READ = ("prose", "caption", "split")
+
 
 def banned_in(content: Content, fields: Sequence[Field], guide: StyleGuide) -> Counter[BannedTerm]:
-    """Whole words in any case, in prose only."""
+    """How often each term is used: as whole words, in any case, and in prose only."""
     pages = [Places(passage.parsed) for passage in passages(content, fields) if passage.type in PROSE_TYPES]
-    return Counter(
-        banned
-        for banned in guide.banned_terms
-        for page in pages
-        for start, _, place in _phrase(banned.term).occurrences(page)
-        if place in ("prose", "caption", "split") and not _is_as_advised(banned, page.view.source, start)
-    )
+    uses: Counter[BannedTerm] = Counter()
+    for banned in guide.banned_terms:
+        for page in pages:
+            for start, _, place in _phrase(banned.term).occurrences(page):
+                if place in _PLACES_THAT_ARE_READ and not _is_as_advised(banned, page.view.source, start):
+                    uses[banned] += 1
+    return uses
 
 
 @lru_cache(maxsize=MAX_BANNED_TERMS)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from copydesk.content.measure import GRAPHEME, UNSPACED, unicode_pattern
+from copydesk.wire import dumps
 
 Op: TypeAlias = Literal["same", "add", "remove"]
 
@@ -20,9 +21,12 @@ _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]++|[ \t]++|\r\n|.", re.DOTALL)
 _EXACT_WORK = 25_000_000
 _BANDED_WORK = 2_000_000_000
 _LONG_RUN_LINES = 200
+_SMALLEST_PIECE_BYTES = len('{"op":"add","text":"a"}')
 
 
 class Piece(TypedDict):
+    """A run of text that stayed, came or went."""
+
     op: Op
     text: str
 
@@ -38,107 +42,201 @@ class Stretch(NamedTuple):
     after: slice
 
 
-def text_hunks(before: str, after: str) -> list[Hunk]:
-    """The whole of a field's value as one hunk, word by word."""
-    return [] if before == after else [_joined(_word_pieces(before, after))]
+class _TextPair(NamedTuple):
+    """The text of a stretch on each side."""
+
+    same: bool
+    before: str
+    after: str
 
 
-def body_hunks(before: str, after: str) -> list[Hunk]:
-    """One hunk for each place that changed, with a little of the text around it."""
+def text_hunks(before: str, after: str, *, max_bytes: int | None = None) -> list[Hunk]:
+    """The whole of a field's value as one hunk, word by word.
+
+    A value that is too long for `max_bytes` is compared as a body is.
+    """
     if before == after:
         return []
-    pieces = _joined(_line_pieces(before, after))
-    hunks: list[Hunk] = [[]]
-    for index, piece in enumerate(pieces):
-        if piece["op"] != "same":
-            hunks[-1].append(piece)
-            continue
-        text = piece["text"]
-        head = _context_after(text, pieces[index - 1]["text"]) if index else ""
-        tail = _context_before(text) if index < len(pieces) - 1 else ""
-        if len(head) + len(tail) >= len(text):
-            hunks[-1].append(piece)
-        else:
-            hunks[-1] += [Piece(op="same", text=head)] if head else []
-            hunks.append([Piece(op="same", text=tail)] if tail else [])
-    return [hunk for hunk in hunks if hunk]
+    if max_bytes is None or max(len(before), len(after)) <= max_bytes:
+        hunks = [_joined(_word_pieces(before, after))]
+        if _fit(hunks, max_bytes):
+            return hunks
+    return body_hunks(before, after, max_bytes=max_bytes)
+
+
+def body_hunks(before: str, after: str, *, max_bytes: int | None = None) -> list[Hunk]:
+    """One hunk for each place that changed, with a little of the text around it.
+
+    To keep their JSON within `max_bytes` they mark whole lines instead of words, and failing that, all from
+    the first changed line to the last. That last form is given even if it does not fit.
+    """
+    if before == after:
+        return []
+    lines = _aligned(_LINE.findall(before), _LINE.findall(after))
+    for pieces in (_pieces_by_word(lines), _pieces(lines)):
+        hunks = _with_context(_joined(pieces, max_bytes))
+        if hunks and _fit(hunks, max_bytes):
+            return hunks
+    return _with_context(_joined(_pieces(_as_one_change(lines))))
 
 
 def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Stretch]:
     """Aligns two sequences. Same and changed stretches alternate."""
-    if not (before and after):
-        return [Stretch(False, slice(0, len(before)), slice(0, len(after)))]
-    from rapidfuzz.distance import Indel, Levenshtein
+    all_changed = [Stretch(False, slice(0, len(before)), slice(0, len(after)))]
+    if not before or not after:
+        return all_changed
+    from rapidfuzz.distance import Indel, Levenshtein  # imported late, for the cold start's sake
 
     # The library compares hashes, which can collide; small numbers cannot.
     numbers: dict[Hashable, int] = {}
-    old, new = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (before, after))
+    old = [numbers.setdefault(item, len(numbers)) for item in before]
+    new = [numbers.setdefault(item, len(numbers)) for item in after]
     if len(old) * len(new) <= _EXACT_WORK:
         opcodes = Indel.opcodes(old, new)
     else:
-        most = _BANDED_WORK // max(len(old), len(new))
-        distance = Levenshtein.distance(old, new, score_cutoff=most, score_hint=64)
-        if distance > most:
-            return [Stretch(False, slice(0, len(old)), slice(0, len(new)))]
+        furthest = _BANDED_WORK // max(len(old), len(new))
+        distance = Levenshtein.distance(old, new, score_cutoff=furthest, score_hint=64)
+        if distance > furthest:
+            return all_changed
         opcodes = Levenshtein.opcodes(old, new, score_hint=distance)
-    runs = (
-        (same, list(run)) for same, run in groupby(opcodes.as_list(), lambda opcode: opcode[0] == "equal")
-    )
-    return [Stretch(same, slice(run[0][1], run[-1][2]), slice(run[0][3], run[-1][4])) for same, run in runs]
+
+    found = []
+    for same, group in groupby(opcodes, lambda opcode: opcode.tag == "equal"):
+        run = list(group)
+        in_before = slice(run[0].src_start, run[-1].src_end)
+        in_after = slice(run[0].dest_start, run[-1].dest_end)
+        found.append(Stretch(same, in_before, in_after))
+    return found
 
 
-def _line_pieces(before: str, after: str) -> Iterator[tuple[Op, str]]:
-    for same, old, new in _aligned(_LINE.findall(before), _LINE.findall(after)):
+def shared_length(one: str, other: str) -> int:
+    """How many characters two texts start with in common."""
+    from rapidfuzz.distance import Prefix
+
+    return Prefix.similarity(one, other)
+
+
+def shared_ends(one: str, other: str) -> tuple[int, int]:
+    """How many characters two texts have in common at the start, and then at the end."""
+    head = shared_length(one, other)
+    tail = shared_length(one[head:][::-1], other[head:][::-1])
+    return head, tail
+
+
+def _aligned(before: list[str], after: list[str]) -> list[_TextPair]:
+    """A lone space or blank line between two changes joins them, so that a rewritten phrase reads as one."""
+    found = stretches(before, after)
+    pairs = []
+    for index, stretch in enumerate(found):
+        old = "".join(before[stretch.before])
+        new = "".join(after[stretch.after])
+        only_parts_two_changes = old.isspace() and 0 < index < len(found) - 1
+        pairs.append(_TextPair(stretch.same and not only_parts_two_changes, old, new))
+    return [_merged(same, list(run)) for same, run in groupby(pairs, lambda pair: pair.same)]
+
+
+def _merged(same: bool, pairs: Sequence[_TextPair]) -> _TextPair:
+    before = "".join(pair.before for pair in pairs)
+    after = "".join(pair.after for pair in pairs)
+    return _TextPair(same, before, after)
+
+
+def _as_one_change(pairs: Sequence[_TextPair]) -> list[_TextPair]:
+    changed = [index for index, pair in enumerate(pairs) if not pair.same]
+    start = changed[0]
+    end = changed[-1] + 1
+    return [*pairs[:start], _merged(False, pairs[start:end]), *pairs[end:]]
+
+
+def _pieces(pairs: Iterable[_TextPair]) -> Iterator[Piece]:
+    for same, before, after in pairs:
         if same:
-            yield "same", old
+            yield Piece(op="same", text=before)
         else:
-            for pair in _in_step(old, new):
-                yield from _word_pieces(*pair)
+            yield Piece(op="remove", text=before)
+            yield Piece(op="add", text=after)
+
+
+def _pieces_by_word(lines: Iterable[_TextPair]) -> Iterator[Piece]:
+    for same, before, after in lines:
+        if same:
+            yield Piece(op="same", text=before)
+            continue
+        for old, new in _in_step(before, after):
+            yield from _word_pieces(old, new)
 
 
 def _in_step(before: str, after: str) -> Iterable[tuple[str, str]]:
     """A long run in which every line changed, as after a rename, is compared a line at a time."""
-    old, new = _LINE.findall(before), _LINE.findall(after)
-    return zip(old, new, strict=True) if len(old) == len(new) > _LONG_RUN_LINES else [(before, after)]
+    old = _LINE.findall(before)
+    new = _LINE.findall(after)
+    if len(old) == len(new) > _LONG_RUN_LINES:
+        return zip(old, new, strict=True)
+    return [(before, after)]
 
 
-def _word_pieces(before: str, after: str) -> Iterator[tuple[Op, str]]:
-    for same, old, new in _aligned(_tokens(before), _tokens(after)):
-        if same:
-            yield "same", old
-        else:
-            yield "remove", old
-            yield "add", new
+def _word_pieces(before: str, after: str) -> Iterator[Piece]:
+    return _pieces(_aligned(_tokens(before), _tokens(after)))
 
 
 def _tokens(text: str) -> list[str]:
     return _ASCII_TOKEN.findall(text) if text.isascii() else unicode_pattern(_TOKEN).findall(text)
 
 
-def _aligned(before: list[str], after: list[str]) -> Iterator[tuple[bool, str, str]]:
-    """A lone space or blank line between two changes joins them, so that a rewritten phrase reads as one."""
-    found = stretches(before, after)
-    parts = []
-    for index, stretch in enumerate(found):
-        old, new = "".join(before[stretch.before]), "".join(after[stretch.after])
-        parts.append((stretch.same and not (old.isspace() and 0 < index < len(found) - 1), old, new))
-    for same, run in groupby(parts, lambda part: part[0]):
-        _, olds, news = zip(*run, strict=True)
-        yield same, "".join(olds), "".join(news)
+def _joined(pieces: Iterable[Piece], max_bytes: int | None = None) -> list[Piece]:
+    """Neighbours of one kind become one piece. It gives up, with none, once they are too many to fit."""
+    joined = []
+    with_text = (piece for piece in pieces if piece["text"])
+    for op, run in groupby(with_text, lambda piece: piece["op"]):
+        joined.append(Piece(op=op, text="".join(piece["text"] for piece in run)))
+        if max_bytes is not None and len(joined) * _SMALLEST_PIECE_BYTES > max_bytes:
+            return []
+    return joined
 
 
-def _joined(pieces: Iterator[tuple[Op, str]]) -> Hunk:
-    runs = groupby((piece for piece in pieces if piece[1]), lambda piece: piece[0])
-    return [Piece(op=op, text="".join(text for _, text in run)) for op, run in runs]
+def _fit(hunks: Sequence[Hunk], max_bytes: int | None) -> bool:
+    return max_bytes is None or len(dumps(hunks).encode()) <= max_bytes
+
+
+def _with_context(pieces: Sequence[Piece]) -> list[Hunk]:
+    """Cuts the middle out of each long unchanged piece, and starts a new hunk there."""
+    hunks: list[Hunk] = [[]]
+    for index, piece in enumerate(pieces):
+        if piece["op"] != "same":
+            hunks[-1].append(piece)
+            continue
+        text = piece["text"]
+        head = _context_after(text, pieces[index - 1]["text"]) if index > 0 else ""
+        tail = _context_before(text) if index < len(pieces) - 1 else ""
+        if len(head) + len(tail) >= len(text):
+            hunks[-1].append(piece)
+            continue
+        if head:
+            hunks[-1].append(Piece(op="same", text=head))
+        hunks.append([])
+        if tail:
+            hunks[-1].append(Piece(op="same", text=tail))
+    return [hunk for hunk in hunks if hunk]
 
 
 def _context_after(text: str, change: str) -> str:
     lines = _LINE.findall(text[:CONTEXT_CHARS])
-    near = "".join(lines[: CONTEXT_LINES + (not change.endswith(("\n", "\r")))])
-    return "".join(_tokens(near)[:-1]) if len(near) == CONTEXT_CHARS < len(text) else near
+    near = "".join(lines[: _lines_of_context(change)])
+    if len(near) == CONTEXT_CHARS < len(text):
+        return "".join(_tokens(near)[:-1])  # the last word may have been cut
+    return near
 
 
 def _context_before(text: str) -> str:
     lines = _LINE.findall(text[-CONTEXT_CHARS:])
-    near = "".join(lines[-CONTEXT_LINES - (not text.endswith(("\n", "\r"))) :])
-    return "".join(_tokens(near)[1:]) if len(near) == CONTEXT_CHARS < len(text) else near
+    near = "".join(lines[-_lines_of_context(text) :])
+    if len(near) == CONTEXT_CHARS < len(text):
+        return "".join(_tokens(near)[1:])  # the first word may have been cut
+    return near
+
+
+def _lines_of_context(text_before_the_edge: str) -> int:
+    """Where a change starts or ends within a line, the rest of that line is shown as well."""
+    if text_before_the_edge.endswith(("\n", "\r")):
+        return CONTEXT_LINES
+    return CONTEXT_LINES + 1

@@ -1,51 +1,18 @@
-"""The details of a text that a rewrite must not change unnoticed."""
+"""The details of a text that a rewrite must not change unnoticed: figures, links and code."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from copydesk.changes.figures import Figure, figures
 from copydesk.changes.guard.live_code import without_wording
-from copydesk.changes.phones import phone_numbers
 from copydesk.content.passages import Passage
 from copydesk.markdown.inline import ENTITY, unescaped
 from copydesk.markdown.parsed import Parsed
-from copydesk.markdown.splices import blank, spliced, with_line_ending
+from copydesk.markdown.splices import with_line_ending
 
-_AMOUNT = (
-    r"\d++(?:[.,'’]\d++|[ \u00a0\u202f]\d{3}(?!\d))*+(?::\d\d)*+"
-    r"(?:\s?(?:thousand|million|billion|trillion|bn|[kKM])\b|[万億亿])?"
-)
-_CURRENCY = r"(?:[$€£¥₹₩₽₺₪฿]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|BRL|(?:US|[ACR])\$))"
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
-    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
-)
-_DAY = r"\d\d?(?:st|nd|rd|th)?\b"
-_NUMBER_WORDS = (
-    "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fourteen|fifteen|twenty|thirty|forty|fifty"
-    "|sixty|seventy|eighty|ninety|hundred|thousand|million|billion"
-)
-_FIGURE = re.compile(
-    rf"""
-    (?!\s)(?!(?<=[A-Za-z])[A-Za-z])  # a quick way past most characters
-    (?: (?P<date>
-          \d{{4}}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:]*+(?:Z|[+-]\d\d:?\d\d)?)?
-        | \d\d?/\d\d?/\d{{2,4}}\b | \d\d?\.\d\d?\.\d{{4}}\b | \d{{4}}/\d\d?/\d\d?\b
-        | (?:\d{{4}}年)?\d\d?月(?:\d\d?日)?
-        | {_DAY}\s(?:of\s)?{_MONTH}(?:,?\s\d{{4}}\b)?
-        | {_MONTH}\.?\s(?:\d{{4}}\b|{_DAY}(?:,?\s\d{{4}}\b)?)
-        | (?:January|February|March|April|June|July|August|September|October|November|December)\b
-        | (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day )
-      | (?P<price>
-          {_CURRENCY}\s?{_AMOUNT}
-        | {_AMOUNT}\s?(?:{_CURRENCY}(?!\d)|[円元]|(?:dollars?|euros?|pounds?|cents?|kr|zł)\b) )
-      | (?P<number>
-          (?:(?<![^\s(])[-−+])?{_AMOUNT}(?:\s?(?:%|[ap]m\b|[KMGT]i?B\b))? | [¼-¾]
-        | \b(?i:{_NUMBER_WORDS})\b ) )
-    """,
-    re.VERBOSE,
-)
-_TYPE_KINDS = {
+# A field of one of these types is one fact, whatever it holds.
+_KIND_OF_FIELD_TYPE = {
     "url": "link",
     "image": "link",
     "avatar": "link",
@@ -54,48 +21,73 @@ _TYPE_KINDS = {
     "date": "date",
     "number": "number",
 }
-_SCHEME_KINDS = {"mailto": "email", "tel": "phone"}
+_KIND_OF_SCHEME = {"mailto": "email", "tel": "phone"}
+
+FactKey: TypeAlias = tuple[str, str, str]
 
 
 class Fact(NamedTuple):
-    """Found at `start` in the passage."""
+    """One detail, found at `start` in its passage. Facts with the same `key` say the same thing."""
 
     start: int
     kind: str
     text: str
     passage: Passage
+    figure: Figure | None = None
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.kind, self.text
+    def key(self) -> FactKey:
+        value = self.figure.value if self.figure else self.text
+        return self.kind, value, self.unit
+
+    @property
+    def unit(self) -> str:
+        return self.figure.unit if self.figure else ""
+
+    @property
+    def text_with_unit(self) -> str:
+        return self.figure.text_with_unit if self.figure and self.unit else self.text
 
 
-def facts(passage: Passage, margins: tuple[int, int] = (0, 0)) -> list[Fact]:
+class Margins(NamedTuple):
+    """How many characters at each end of a text are known not to have changed."""
+
+    head: int = 0
+    tail: int = 0
+
+
+def facts(passage: Passage, margins: Margins) -> list[Fact]:
     """In the order in which they stand. Figures are slow to find, and are not looked for in the margins."""
-    if kind := _TYPE_KINDS.get(passage.type or ""):
+    if kind := _KIND_OF_FIELD_TYPE.get(passage.type or ""):
         return [Fact(0, kind, passage.text, passage)] if passage.text.strip() else []
-    page, (head, tail) = passage.parsed, margins
-    prose = _prose(page)[head : len(passage.text) - tail]
-    figures = ((head + start, kind, text) for start, kind, text in _figures(prose))
-    return [Fact(*found, passage) for found in sorted([*_links(page), *_code(page), *figures])]
+    page = passage.parsed
+    found = [*_links(page, passage), *_code(page, passage)]
+    prose = _prose(page)[margins.head : len(passage.text) - margins.tail]
+    for figure in figures(prose):
+        found.append(Fact(margins.head + figure.start, figure.kind, figure.text, passage, figure))
+    return sorted(found, key=lambda fact: (fact.start, fact.kind, fact.text))
 
 
-def _links(page: Parsed) -> Iterator[tuple[int, str, str]]:
+def _links(page: Parsed, passage: Passage) -> Iterator[Fact]:
     for link in page.links:
         scheme, _, address = link.target.partition(":")
-        kind = _SCHEME_KINDS.get(scheme.lower())
-        yield link.start, kind or "link", address if kind else link.target
+        if kind := _KIND_OF_SCHEME.get(scheme.lower()):
+            yield Fact(link.start, kind, address, passage)
+        else:
+            yield Fact(link.start, "link", link.target, passage)
 
 
-def _code(page: Parsed) -> Iterator[tuple[int, str, str]]:
-    """Rich text's tags are its formatting. In Markdown a tag is code."""
+def _code(page: Parsed, passage: Passage) -> Iterator[Fact]:
     reached = 0
     for kind, start, end in page.spans:
         if start < reached or kind in ("target", "label", "caption"):
             continue
-        if kind != "tag" or not (page.syntax == "html" or page.source.startswith("</", start)):
-            reached, text = end, with_line_ending(page.source[start:end], "\n").rstrip()
-            yield start, "shortcode" if kind == "template" else "code", without_wording(text)
+        # Rich text's tags are its formatting. In Markdown an element is code, and its first tag names it.
+        if kind == "tag" and (page.syntax == "html" or page.source.startswith("</", start)):
+            continue
+        reached = end
+        text = without_wording(with_line_ending(page.source[start:end], "\n").rstrip())
+        yield Fact(start, "shortcode" if kind == "template" else "code", text, passage)
 
 
 def _prose(page: Parsed) -> str:
@@ -105,13 +97,8 @@ def _prose(page: Parsed) -> str:
         text[block.start : block.end] = page.source[block.start : block.end]
     for kind, start, end in page.spans:
         text[start:end] = page.source[start:end] if kind == "caption" else "\0" * (end - start)
-    return ENTITY.sub(lambda entity: unescaped(entity[0]).rjust(len(entity[0])), "".join(text))
+    return ENTITY.sub(_padded_character, "".join(text))
 
 
-def _figures(prose: str) -> Iterator[tuple[int, str, str]]:
-    phones = list(phone_numbers(prose))
-    yield from ((phone.start(), "phone", phone[0]) for phone in phones)
-    for figure in _FIGURE.finditer(spliced(prose, (blank(*phone.span()) for phone in phones))):
-        text = " ".join(figure[0].split())
-        is_a_word = figure.lastgroup == "number" and text.isalpha()
-        yield figure.start(), figure.lastgroup or "", text.lower() if is_a_word else text
+def _padded_character(entity: re.Match[str]) -> str:
+    return unescaped(entity[0]).rjust(len(entity[0]))

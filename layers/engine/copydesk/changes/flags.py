@@ -4,18 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from copydesk.changes.diff import stretches
-from copydesk.changes.facts import Fact, facts
+from copydesk.changes.diff import shared_ends, shared_length, stretches
+from copydesk.changes.facts import Fact, FactKey, Margins, facts
 from copydesk.content.document import Content
 from copydesk.content.fields import Field
 from copydesk.content.passages import Passage, passages
 
 MAX_FLAGS = 20
 _QUOTED_CHARS = 100
-_SETTING_CHARS = 40
-# The most telling first, for when there are too many to show.
+_SURROUNDING_CHARS = 40
+_LIST_INDEX = re.compile(r"\.\d+(?:\.|$)")
+# What each kind of fact is called. The most telling come first, for when there are too many to show.
 _NAMES = {
     "price": "price",
     "link": "link",
@@ -23,86 +24,120 @@ _NAMES = {
     "phone": "phone number",
     "date": "date",
     "number": "number",
+    "rate": "rate",
     "shortcode": "shortcode",
     "code": "code",
 }
 
 
 class Flag(NamedTuple):
+    """One thing to look at. Programs read the `kind`, and people the `message`."""
+
     kind: str
     message: str
 
 
-# A fact that went, came, or became another of its kind.
-_Change: TypeAlias = tuple[Fact | None, Fact | None]
+class _FactChange(NamedTuple):
+    """A fact that went, came, or became another of its kind."""
+
+    old: Fact | None
+    new: Fact | None
 
 
 def review_flags(before: Content, after: Content, fields: Sequence[Field]) -> list[Flag]:
-    old, new = _by_field(before, fields), _by_field(after, fields)
-    flags = [flag for name in old | new for flag in _field_flags(old.get(name, []), new.get(name, []))]
-    return bounded(sorted(flags, key=lambda flag: list(_NAMES).index(flag.kind)))
+    """A flag for each figure, link or piece of code that changed."""
+    old = _passages_by_field(before, fields)
+    new = _passages_by_field(after, fields)
+    flags: list[Flag] = []
+    for name in old | new:
+        flags += _field_flags(old.get(name, []), new.get(name, []))
+    kinds = list(_NAMES)
+    flags.sort(key=lambda flag: kinds.index(flag.kind))
+    return bounded(flags)
 
 
 def bounded(flags: Sequence[Flag]) -> list[Flag]:
     """Repeats are counted, and past the limit each kind ends in a count of what is not shown."""
-    counted = [
-        Flag(kind, f"{message[:-1]} ({times} times)." if times > 1 else message)
-        for (kind, message), times in Counter(flags).items()
-    ]
-    rest = Counter(flag.kind for flag in counted[MAX_FLAGS:])
-    summaries = [Flag(kind, f"{_label(kind)}: {count} more to check.") for kind, count in rest.items()]
-    return counted[:MAX_FLAGS] + summaries
+    distinct = []
+    for flag, times in Counter(flags).items():
+        if times > 1:
+            flag = Flag(flag.kind, f"{flag.message.removesuffix('.')} ({times} times).")
+        distinct.append(flag)
+    not_shown = Counter(flag.kind for flag in distinct[MAX_FLAGS:])
+    summaries = [Flag(kind, f"{_label(kind)}: {count} more to check.") for kind, count in not_shown.items()]
+    return distinct[:MAX_FLAGS] + summaries
 
 
 def shortened(text: str, start: int = 0) -> str:
-    """On one line, from `start`."""
-    shown = " ".join(text[start : start + _QUOTED_CHARS].split())
-    return "…" * (start > 0) + shown + "…" * (len(text) > start + _QUOTED_CHARS)
+    """The text from `start`, on one line and short enough to quote in a flag."""
+    end = start + _QUOTED_CHARS
+    shown = " ".join(text[start:end].split())
+    if start > 0:
+        shown = f"…{shown}"
+    if end < len(text):
+        shown = f"{shown}…"
+    return shown
 
 
-def _by_field(content: Content, fields: Sequence[Field]) -> dict[tuple[str, str], list[Passage]]:
+def _passages_by_field(content: Content, fields: Sequence[Field]) -> dict[tuple[str, str], list[Passage]]:
     """A list is compared as a whole, so that an item which only moved has not changed."""
     grouped = defaultdict(list)
     for passage in passages(content, fields):
-        grouped[passage.part, re.split(r"\.\d+(?:\.|$)", passage.path)[0]].append(passage)
+        outermost_list = _LIST_INDEX.split(passage.path)[0]
+        grouped[passage.part, outermost_list].append(passage)
     return grouped
 
 
 def _field_flags(before: Sequence[Passage], after: Sequence[Passage]) -> Iterator[Flag]:
     if [passage.text for passage in before] == [passage.text for passage in after]:
         return
-    margins = _margins(before[0].text, after[0].text) if len(before) == len(after) == 1 else (0, 0)
-    old, new = ([fact for passage in side for fact in facts(passage, margins)] for side in (before, after))
-    changes = list(_changes(old, new))
-    went, came = [was for was, _ in changes if was], [now for _, now in changes if now]
+    margins = Margins()
+    if len(before) == len(after) == 1:
+        margins = _margins(before[0].text, after[0].text)
+    changes = list(_changes(_facts_of(before, margins), _facts_of(after, margins)))
+
+    went = [change.old for change in changes if change.old]
+    came = [change.new for change in changes if change.new]
     moved = Counter(fact.key for fact in went) & Counter(fact.key for fact in came)
-    left, arrived = moved.copy(), moved.copy()
-    for was, now in changes:
-        yield from _described(_unless_moved(was, left), _unless_moved(now, arrived))
+    departures = moved.copy()
+    arrivals = moved.copy()
+    for old, new in changes:
+        if flag := _described(_unless_moved(old, departures), _unless_moved(new, arrivals)):
+            yield flag
     yield from _swaps(went, [fact for fact in came if moved[fact.key]])
 
 
-def _margins(before: str, after: str) -> tuple[int, int]:
-    """How much of each end is the same in both. The line next to a change may hold half of a date."""
-    head = _shared_length(before, after)
-    tail = _shared_length(before[head:][::-1], after[head:][::-1])
-    head_lines, tail_lines = before[:head].rsplit("\n", 2), before[len(before) - tail :].split("\n", 2)
-    return len(head_lines[0]) if len(head_lines) > 2 else 0, len(tail_lines[2]) if len(tail_lines) > 2 else 0
+def _facts_of(side: Sequence[Passage], margins: Margins) -> list[Fact]:
+    found = []
+    for passage in side:
+        found += facts(passage, margins)
+    return found
 
 
-def _shared_length(one: str, other: str) -> int:
-    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(one), len(other)))
+def _margins(before: str, after: str) -> Margins:
+    """The line next to a change may hold half of a date, so the margins stop one line short of it."""
+    head, tail = shared_ends(before, after)
+    head_lines = before[:head].rsplit("\n", 2)
+    tail_lines = before[len(before) - tail :].split("\n", 2)
+    return Margins(
+        head=len(head_lines[0]) if len(head_lines) > 2 else 0,
+        tail=len(tail_lines[2]) if len(tail_lines) > 2 else 0,
+    )
 
 
-def _changes(old: Sequence[Fact], new: Sequence[Fact]) -> Iterator[_Change]:
+def _changes(old: Sequence[Fact], new: Sequence[Fact]) -> Iterator[_FactChange]:
     for stretch in stretches([fact.key for fact in old], [fact.key for fact in new]):
-        went, came = old[stretch.before], new[stretch.after]
-        for kind in () if stretch.same else _NAMES:
-            yield from zip_longest(*([fact for fact in side if fact.kind == kind] for side in (went, came)))
+        if stretch.same:
+            continue
+        for kind in _NAMES:
+            went = [fact for fact in old[stretch.before] if fact.kind == kind]
+            came = [fact for fact in new[stretch.after] if fact.kind == kind]
+            for pair in zip_longest(went, came):
+                yield _FactChange(*pair)
 
 
-def _unless_moved(fact: Fact | None, moved: Counter[tuple[str, str]]) -> Fact | None:
+def _unless_moved(fact: Fact | None, moved: Counter[FactKey]) -> Fact | None:
+    """Each move excuses one fact, and is then used up."""
     if fact and moved[fact.key]:
         moved[fact.key] -= 1
         return None
@@ -111,35 +146,48 @@ def _unless_moved(fact: Fact | None, moved: Counter[tuple[str, str]]) -> Fact | 
 
 def _swaps(went: Sequence[Fact], moved: Sequence[Fact]) -> Iterator[Flag]:
     """Two prices that swap places are both still there, and both wrong. A sentence may move unremarked."""
-    settings = {(fact.key, _setting(fact)) for fact in went} if moved else set()
+    if not moved:
+        return
+    old_surroundings = {(fact.key, _surroundings(fact)) for fact in went}
     for fact in moved:
-        setting = _setting(fact)
-        if (fact.key, setting) not in settings or setting == fact.text:
-            yield Flag(fact.kind, f"{_named(fact)} changed places in {fact.passage.path}.")
+        surroundings = _surroundings(fact)
+        stands_alone = surroundings in (fact.text, fact.text_with_unit)
+        if stands_alone or (fact.key, surroundings) not in old_surroundings:
+            yield _flag(fact, f"{shortened(fact.text_with_unit)} changed places in")
 
 
-def _setting(fact: Fact) -> str:
-    """The words around it, on its own line."""
-    text, start = fact.passage.text, fact.start
-    before, after = text[max(0, start - _SETTING_CHARS) : start], text[start : start + _SETTING_CHARS]
+def _surroundings(fact: Fact) -> str:
+    """The fact with the words around it, on its own line."""
+    text = fact.passage.text
+    before = text[max(0, fact.start - _SURROUNDING_CHARS) : fact.start]
+    after = text[fact.start : fact.start + _SURROUNDING_CHARS]
     return (before.rpartition("\n")[2] + after.partition("\n")[0]).strip()
 
 
-def _described(old: Fact | None, new: Fact | None) -> Iterator[Flag]:
+def _described(old: Fact | None, new: Fact | None) -> Flag | None:
     if old and new:
-        shared = _shared_length(old.text, new.text)
-        start = shared - _QUOTED_CHARS // 3 if shared > _QUOTED_CHARS * 2 // 3 else 0
-        yield Flag(
-            new.kind, f"{_named(old, start)} became {shortened(new.text, start)} in {new.passage.path}."
-        )
-    elif new:
-        yield Flag(new.kind, f"{_named(new)} was added to {new.passage.path}.")
-    elif old:
-        yield Flag(old.kind, f"{_named(old)} was removed from {old.passage.path}.")
+        return _flag(new, f"{_became(old, new)} in")
+    if new:
+        return _flag(new, f"{shortened(new.text_with_unit)} was added to")
+    if old:
+        return _flag(old, f"{shortened(old.text_with_unit)} was removed from")
+    return None
 
 
-def _named(fact: Fact, start: int = 0) -> str:
-    return f"The {_NAMES[fact.kind]} {shortened(fact.text, start)}"
+def _became(old: Fact, new: Fact) -> str:
+    if old.unit != new.unit:
+        return f"{shortened(old.text_with_unit)} became {shortened(new.text_with_unit)}"
+    # A long piece of code is quoted from just before its first difference.
+    shared = shared_length(old.text, new.text)
+    start = 0
+    if shared > _QUOTED_CHARS * 2 // 3:
+        start = shared - _QUOTED_CHARS // 3
+    return f"{shortened(old.text, start)} became {shortened(new.text, start)}"
+
+
+def _flag(fact: Fact, what_happened: str) -> Flag:
+    kind = "number" if fact.kind == "rate" else fact.kind
+    return Flag(kind, f"The {_NAMES[fact.kind]} {what_happened} {fact.passage.path}.")
 
 
 def _label(kind: str) -> str:
