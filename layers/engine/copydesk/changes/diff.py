@@ -3,7 +3,9 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, TypeAlias
+
+from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
 from copydesk.content.measure import GRAPHEME, UNSPACED, unicode_pattern
 from copydesk.wire import dumps

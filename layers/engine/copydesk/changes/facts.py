@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from copydesk.changes.figures import Figure, figures
 from copydesk.changes.guard.live_code import without_wording
 from copydesk.content.passages import Passage
-from copydesk.markdown.inline import ENTITY, unescaped
+from copydesk.markdown.escapes import ENTITY, unescaped
 from copydesk.markdown.parsed import Parsed
 from copydesk.markdown.splices import with_line_ending
 
@@ -80,7 +80,7 @@ def _links(page: Parsed, passage: Passage) -> Iterator[Fact]:
 def _code(page: Parsed, passage: Passage) -> Iterator[Fact]:
     reached = 0
     for kind, start, end in page.spans:
-        if start < reached or kind in ("target", "label", "caption"):
+        if start < reached or kind in ("target", "label", "caption", "marker"):
             continue
         # Rich text's tags are its formatting. In Markdown an element is code, and its first tag names it.
         if kind == "tag" and (page.syntax == "html" or page.source.startswith("</", start)):
