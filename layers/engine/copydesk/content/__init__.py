@@ -1,1 +1,1 @@
-"""What a document is, and pure functions over it. No I/O."""
+"""Documents, the fields that describe them, and pure functions over both. Nothing here does I/O."""

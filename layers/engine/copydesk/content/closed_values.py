@@ -1,4 +1,4 @@
-"""Closed by default: whatever the assistant wrote, each closed value ends up as it was."""
+"""Undoes what the assistant wrote to closed and unknown fields, and says which paths those were."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from copydesk.errors import Fault
 from copydesk.wire import Json, JsonObject, same
 
 _CLOSED = "is closed to the assistant and stays as it is; a person can change it in the editor"
-# A new item of which everything was rejected.
+# Stands for a new item of which everything was rejected.
 _DROPPED = object()
 
 
@@ -18,58 +18,80 @@ def guarded(fields: Sequence[Field], old: JsonObject, new: JsonObject) -> tuple[
 
     `old` is aligned with `new`, so a closed value moves or goes with its list item or block.
     """
-    guard = _Guard()
-    return guard.group(fields, old, new, ""), guard.rejected
+    restorer = _Restorer()
+    allowed = restorer.group(fields, old, new, "")
+    return allowed, restorer.rejected
 
 
-class _Guard:
+class _Restorer:
+    """Walks old and new values together. Each method returns what may be stored at its place."""
+
     def __init__(self) -> None:
         self.rejected: list[Fault] = []
 
     def group(self, fields: Sequence[Field], old: JsonObject, new: JsonObject, prefix: str) -> JsonObject:
         allowed = {}
         for key in new | old:
-            field, before, wanted = field_named(fields, key), old.get(key), new.get(key)
-            if field and not same(before, wanted):
-                value = self._value(field, before, wanted, prefix + key)
-            else:
-                value = before
-                if key in new and not same(before, wanted):
+            value = old.get(key)
+            if not same(value, new.get(key)):
+                if field := field_named(fields, key):
+                    value = self._value(field, value, new.get(key), prefix + key)
+                elif key in new:
                     self.rejected.append(Fault(prefix + key, not_a_field(fields)))
-            if value is not None or (key in old and before is None):
+            was_null = key in old and old[key] is None
+            if value is not None or was_null:
                 allowed[key] = value
         return allowed
 
     def _value(self, field: Field, old: Json, new: Json, path: str) -> Json:
         if not field.editable:
-            changes = (
-                each
-                for each in differences(old, new, path)
-                if not (is_empty(each.before) and is_empty(each.after))
-            )
-            self.rejected += (Fault(each.path, _CLOSED) for each in changes)
+            self._reject_changes(old, new, path)
             return old
-        if field.type == "group" and (new is None or isinstance(new, dict)):
-            group = self.group(
-                field.fields or (), old if isinstance(old, dict) else {}, new or {}, f"{path}."
-            )
+        if field.type == "group" and isinstance(new, dict | None):
+            group = self.group(field.fields or (), _as_object(old), new or {}, f"{path}.")
             return group or None
         if field.repeats and isinstance(new, list):
-            items = (
-                self._item(field, value_at(old, str(at)), item, f"{path}.{at}.")
-                for at, item in enumerate(new)
-            )
-            return [item for item in items if item is not _DROPPED]
+            return self._items(field, old, new, path)
         # A leaf, or something of the wrong shape, for which validation refuses the whole write.
         return new
 
-    def _item(self, field: Field, was: Json, new: Json, prefix: str) -> Json:
+    def _reject_changes(self, old: Json, new: Json, path: str) -> None:
+        for difference in differences(old, new, path):
+            stays_empty = is_empty(difference.before) and is_empty(difference.after)
+            if not stays_empty:
+                self.rejected.append(Fault(difference.path, _CLOSED))
+
+    def _items(self, field: Field, old: Json, new: list[Json], path: str) -> list[Json]:
+        items = []
+        for index, wanted in enumerate(new):
+            before = _as_object(value_at(old, str(index)))
+            item = self._item(field, before, wanted, f"{path}.{index}.")
+            if item is not _DROPPED:
+                items.append(item)
+        return items
+
+    def _item(self, field: Field, old: JsonObject, new: Json, prefix: str) -> Json:
         fields = field.item_fields(new)
         if fields is None:
             return new
-        old, own = was if isinstance(was, dict) else {}, BLOCK_KEYS if field.blocks else ()
-        # A block keeps its id, and a new one is given an id later.
-        identity = {key: old[key] for key in own if key in old} or {key: new[key] for key in own[:1]}
-        before, wanted = ({key: side[key] for key in side if key not in own} for side in (old, new))
-        item = identity | self.group(fields, before, wanted, prefix)
-        return item if item or old or not new else _DROPPED
+        if field.blocks:
+            values = self.group(fields, _without_block_keys(old), _without_block_keys(new), prefix)
+            return _block_identity(old, new) | values
+        item = self.group(fields, old, new, prefix)
+        if new and not old and not item:
+            return _DROPPED
+        return item
+
+
+def _block_identity(old: JsonObject, new: JsonObject) -> JsonObject:
+    """A block keeps its type and id. A new one is given an id later."""
+    identity = {key: old[key] for key in BLOCK_KEYS if key in old}
+    return identity or {"type": new["type"]}
+
+
+def _without_block_keys(block: JsonObject) -> JsonObject:
+    return {key: value for key, value in block.items() if key not in BLOCK_KEYS}
+
+
+def _as_object(value: Json) -> JsonObject:
+    return value if isinstance(value, dict) else {}

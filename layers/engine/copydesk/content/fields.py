@@ -1,4 +1,7 @@
-"""The field tree. The validator, the prompt, `get_schema` and Studio's forms all derive from it."""
+"""Collections and their field trees, from which the validator, the prompt and Studio's forms all derive.
+
+A new type of field is named here, and gets a row in `validation._PLAIN_SCHEMAS`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +13,7 @@ from pydantic import AfterValidator, StringConstraints, ValidationError, model_v
 from copydesk.errors import Fault, Invalid
 from copydesk.wire import Json, Shape
 
+# The assistant may write these.
 OpenType: TypeAlias = Literal[
     "text",
     "textarea",
@@ -25,11 +29,12 @@ OpenType: TypeAlias = Literal[
     "list",
     "blocks",
 ]
+# These point a visitor at a real place or person, or have no shape that we could check.
 ClosedType: TypeAlias = Literal["url", "email", "tel", "avatar", "seoPreview", "reference", "json"]
 FieldType: TypeAlias = Literal[OpenType, ClosedType]
 
-# What points a visitor at a real place or person, and what has no shape that we could check.
 CLOSED_TYPES = frozenset(get_args(ClosedType))
+# These hold words for a reader, which a replacement changes and the style guide applies to.
 PROSE_TYPES = frozenset({"text", "textarea", "richtext", "markdown", "stringlist"})
 BLOCK_KEYS = ("type", "id")
 MAX_DEPTH = 12
@@ -46,14 +51,17 @@ _PART_OF_TYPE = {
 
 
 def _path_segment(name: str) -> str:
-    if not name.strip() or "." in name or name.isdigit() or not name.isprintable() or len(name) > 100:
+    is_printable = bool(name.strip()) and name.isprintable()
+    reads_as_a_path = "." in name or name.isdigit()
+    if not is_printable or reads_as_a_path or len(name) > 100:
         raise ValueError("must be 1 to 100 characters, with no dot, and not only digits")
     return name
 
 
 def _distinct(fields: tuple["Field", ...]) -> tuple["Field", ...]:
-    if repeated := [name for name, count in Counter(field.name for field in fields).items() if count > 1]:
-        raise ValueError(f"two fields are named {repeated[0]}")
+    for name, count in Counter(field.name for field in fields).items():
+        if count > 1:
+            raise ValueError(f"two fields are named {name}")
     return fields
 
 
@@ -65,6 +73,8 @@ def _block_fields(fields: tuple["Field", ...]) -> tuple["Field", ...]:
 
 Name: TypeAlias = Annotated[str, AfterValidator(_path_segment)]
 CollectionName: TypeAlias = Annotated[str, StringConstraints(pattern=f"^{COLLECTION_NAME}$")]
+_Fields: TypeAlias = Annotated[tuple["Field", ...], AfterValidator(_distinct)]
+_BlockFields: TypeAlias = Annotated[_Fields, AfterValidator(_block_fields)]
 
 
 class Descriptor(Shape):
@@ -77,6 +87,8 @@ class Descriptor(Shape):
 
 
 class Field(Shape):
+    """One field of a collection. A group or a list has `fields`, and blocks have some for each block type."""
+
     name: Name
     type: FieldType
     label: str | None = None
@@ -84,11 +96,8 @@ class Field(Shape):
     required: bool = False
     options: tuple[str, ...] | None = None
     collection: CollectionName | None = None
-    fields: Annotated[tuple["Field", ...], AfterValidator(_distinct)] | None = None
-    blocks: (
-        dict[Name, Annotated[tuple["Field", ...], AfterValidator(_distinct), AfterValidator(_block_fields)]]
-        | None
-    ) = None
+    fields: _Fields | None = None
+    blocks: dict[Name, _BlockFields] | None = None
     ai: Descriptor | None = None
 
     @model_validator(mode="after")
@@ -108,8 +117,9 @@ class Field(Shape):
     @property
     def editable(self) -> bool:
         """Whether the assistant may write it, provided that its containers are editable too."""
-        override = self.descriptor.editable
-        return self.type not in CLOSED_TYPES if override is None else override
+        if self.descriptor.editable is not None:
+            return self.descriptor.editable
+        return self.type not in CLOSED_TYPES
 
     @property
     def is_leaf(self) -> bool:
@@ -123,26 +133,31 @@ class Field(Shape):
         """The fields of this group's value or of one item; None for what the tree does not describe."""
         if not isinstance(item, dict):
             return None
-        if self.blocks:
-            return self.blocks.get(item["type"]) if isinstance(item.get("type"), str) else None
-        return self.fields
+        if not self.blocks:
+            return self.fields
+        block_type = item.get("type")
+        return self.blocks.get(block_type) if isinstance(block_type, str) else None
 
     def branches(self) -> Iterator[tuple[str, tuple["Field", ...]]]:
         """Each set of children, with the path that leads to it."""
         if self.fields:
-            yield f"{self.name}.*." if self.repeats else f"{self.name}.", self.fields
+            prefix = f"{self.name}.*." if self.repeats else f"{self.name}."
+            yield prefix, self.fields
         for block_type, fields in (self.blocks or {}).items():
             yield f"{self.name}.{block_type}.", fields
 
 
 class Collection(Shape):
-    """`path` is the address pattern of its pages, or false if it has none."""
+    """A kind of document, such as pages or posts, with the fields that each one has.
+
+    `path` is the address pattern of its pages, or false if it has none.
+    """
 
     name: str
     label: str | None = None
     path: str | bool | None = None
     schema_type: str | None = None
-    fields: Annotated[tuple[Field, ...], AfterValidator(_distinct)] = ()
+    fields: _Fields = ()
 
     @pydantic.field_validator("path")
     @classmethod
@@ -185,17 +200,25 @@ def field_named(fields: Sequence[Field], name: str) -> Field | None:
 def ai_fields(fields: Sequence[Field]) -> dict[str, Field]:
     """The leaves that the assistant may write, by path: `faq.*.question`, `sections.hero.headline`."""
     leaves: dict[str, Field] = {}
-    for field in (field for field in fields if field.editable):
+    for field in fields:
+        if not field.editable:
+            continue
         if field.is_leaf:
             leaves[field.name] = field
         for prefix, children in field.branches():
-            leaves |= {prefix + path: leaf for path, leaf in ai_fields(children).items()}
+            for path, leaf in ai_fields(children).items():
+                leaves[prefix + path] = leaf
     return leaves
 
 
 def missing_ai_purpose(fields: Sequence[Field]) -> list[str]:
     """The paths that the assistant may write without being told what they are for."""
-    return [path for path, leaf in ai_fields(fields).items() if not (leaf.descriptor.purpose or "").strip()]
+    missing = []
+    for path, leaf in ai_fields(fields).items():
+        purpose = leaf.descriptor.purpose or ""
+        if not purpose.strip():
+            missing.append(path)
+    return missing
 
 
 def every_field(fields: Sequence[Field]) -> Iterator[Field]:
@@ -206,4 +229,8 @@ def every_field(fields: Sequence[Field]) -> Iterator[Field]:
 
 
 def _depth(fields: Sequence[Field]) -> int:
-    return 1 + max((_depth(children) for field in fields for _, children in field.branches()), default=0)
+    deepest = 0
+    for field in fields:
+        for _, children in field.branches():
+            deepest = max(deepest, _depth(children))
+    return 1 + deepest

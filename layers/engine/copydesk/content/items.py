@@ -1,16 +1,18 @@
-"""List items and blocks: which old one a new one is, and the ids that blocks go by."""
+"""Matches each list item or block in new values to the old one that it continues, and gives blocks ids."""
 
 import hashlib
 import json
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TypeAlias
 
 from copydesk.content.fields import Field, field_named
-from copydesk.content.values import copied, is_empty, slots
+from copydesk.content.values import copied, is_empty, joined_path, slots
 from copydesk.wire import Json, JsonObject
 
 # A removed item keeps its place until a write is over, so that every index in it means the same item.
 REMOVED = object()
+# The written paths of a save that sends all the fields.
 EVERYTHING = ("",)
 
 
@@ -23,116 +25,168 @@ def aligned(fields: Sequence[Field], old: Json, new: Json, written: Collection[s
     if not isinstance(old, dict):
         return old
     result = dict(old)
-    for field in (field for field in fields if field.editable and field.name in old):
-        place = f"{path}.{field.name}" if path else field.name
-        was, now = old[field.name], new.get(field.name) if isinstance(new, dict) else None
-        inside = (place,) if path in written else written
+    for field in fields:
+        if not field.editable or field.name not in old:
+            continue
+        place = joined_path(path, field.name)
+        before = old[field.name]
+        after = new.get(field.name) if isinstance(new, dict) else None
+        written_inside = (place,) if path in written else written
         if field.type == "group":
-            result[field.name] = aligned(field.fields or (), was, now, inside, place)
-        elif field.repeats and isinstance(was, list) and isinstance(now, list):
-            result[field.name] = list(_aligned_items(field, was, now, inside, place))
+            result[field.name] = aligned(field.fields or (), before, after, written_inside, place)
+        elif field.repeats and isinstance(before, list) and isinstance(after, list):
+            result[field.name] = list(_aligned_items(field, before, after, written_inside, place))
     return result
 
 
 def _aligned_items(
     field: Field, old: list[Json], new: list[Json], written: Collection[str], path: str
 ) -> Iterator[Json]:
-    loose = {
-        index for index in range(max(len(old), len(new))) if path in written or f"{path}.{index}" in written
-    }
-    olds, news = (
-        [swept(item) if at in loose else None for at, item in enumerate(side)] for side in (old, new)
-    )
-    for index, (was, item) in enumerate(zip(counterparts(field, olds, news), new, strict=True)):
-        if item is not REMOVED:
-            was = was if index in loose or index >= len(old) else old[index]
-            place = f"{path}.{index}"
-            yield aligned(
-                field.item_fields(item) or (), was, item, (place,) if index in loose else written, place
-            )
+    def is_written_whole(index: int) -> bool:
+        return path in written or f"{path}.{index}" in written
+
+    def only_those_written_whole(items: list[Json]) -> list[Json]:
+        return [swept(item) if is_written_whole(index) else None for index, item in enumerate(items)]
+
+    matches = counterparts(field, only_those_written_whole(old), only_those_written_whole(new))
+    for index, item in enumerate(new):
+        if item is REMOVED:
+            continue
+        place = f"{path}.{index}"
+        fields = field.item_fields(item) or ()
+        if is_written_whole(index):
+            yield aligned(fields, matches[index], item, (place,), place)
+        elif index < len(old):
+            yield aligned(fields, old[index], item, written, place)
+        else:
+            yield {}
 
 
 def counterparts(field: Field, old: Json, new: list[Json]) -> list[JsonObject]:
     """For each new item, the old one that it continues, or {}. The surest evidence is used first."""
-    olds, news = (
-        {
-            index: item
-            for index, item in enumerate(side if isinstance(side, list) else ())
-            if isinstance(item, dict)
-        }
-        for side in (old, new)
-    )
+    unmatched_old = _objects_by_index(old)
+    unmatched_new = _objects_by_index(new)
     found: list[JsonObject] = [{} for _ in new]
-    evidence: list[Callable[[int, JsonObject], Json]] = [
-        lambda index, item: item,
-        lambda index, item: item.get("id") if field.blocks else None,
-        lambda index, item: (closed := _leaves(field, item, editable=False)) and [index, closed],
-        lambda index, item: _leaves(field, item, editable=True),
-        lambda index, item: _leaves(field, item, editable=False),
-        lambda index, item: [index],
-    ]
-    for clue in evidence:
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-        for index, item in olds.items():
-            if mark := _mark(field, item, clue(index, item)):
+    for clue in _CLUES:
+        waiting: dict[str | None, deque[int]] = defaultdict(deque)
+        for index, item in unmatched_old.items():
+            if mark := _mark(clue, field, index, item):
                 waiting[mark].append(index)
-        for index, item in list(news.items()):
-            if candidates := waiting[_mark(field, item, clue(index, item))]:
-                found[index] = olds.pop(candidates.popleft())
-                del news[index]
+        for index, item in list(unmatched_new.items()):
+            if candidates := waiting[_mark(clue, field, index, item)]:
+                found[index] = unmatched_old.pop(candidates.popleft())
+                del unmatched_new[index]
     return found
 
 
 def swept(value: Json) -> Json:
-    """Without the items that are marked as removed."""
+    """`value` without the items that are marked as removed."""
     if isinstance(value, dict):
         return {key: swept(child) for key, child in value.items()}
-    return [swept(item) for item in value if item is not REMOVED] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [swept(item) for item in value if item is not REMOVED]
+    return value
 
 
 def with_orphans_kept(fields: Sequence[Field], old: Json, new: Json) -> Json:
-    """A form cannot send what the schema no longer names, so that stays, until it is set to null."""
+    """`new`, with the old values that the schema does not name.
+
+    A form cannot send those, so each stays until it is set to null.
+    """
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
-    kept = {
-        key: new.get(key, old.get(key)) for key in new | old if key in new or not field_named(fields, key)
-    }
-    for key, value in list(kept.items()):
+    kept = {}
+    for key in new | old:
         field = field_named(fields, key)
-        if field is None and value is None and key in old:
-            del kept[key]
-        elif field and field.type == "group":
-            kept[key] = with_orphans_kept(field.fields or (), old.get(key), value)
-        elif field and field.repeats and isinstance(value, list):
-            pairs = zip(counterparts(field, old.get(key), value), value, strict=True)
-            kept[key] = [with_orphans_kept(field.item_fields(item) or (), was, item) for was, item in pairs]
+        if field is None:
+            value = new.get(key, old.get(key))
+            if value is not None or key not in old:
+                kept[key] = value
+        elif key in new:
+            kept[key] = _with_orphans_kept_inside(field, old.get(key), new[key])
     return kept
 
 
+def _with_orphans_kept_inside(field: Field, old: Json, new: Json) -> Json:
+    if field.type == "group":
+        return with_orphans_kept(field.fields or (), old, new)
+    if field.repeats and isinstance(new, list):
+        pairs = zip(counterparts(field, old, new), new, strict=True)
+        return [with_orphans_kept(field.item_fields(item) or (), before, item) for before, item in pairs]
+    return new
+
+
 def with_block_ids(fields: Sequence[Field], values: JsonObject, seed: str) -> JsonObject:
-    """Ids come from `seed` and not from chance: confirming must arrive at the bytes that were proposed."""
-    values = copied(values)
-    for slot in slots(fields, values):
-        taken: set[str] = set()
-        for index, block in enumerate(
-            slot.value if slot.field.blocks and isinstance(slot.value, list) else ()
-        ):
-            if isinstance(block, dict):
-                if not isinstance(block.get("id"), str) or not block["id"] or block["id"] in taken:
-                    made_from = f"{seed}/{slot.path}/{index}"
-                    block["id"] = hashlib.sha256(made_from.encode()).hexdigest()[:10]
-                taken.add(block["id"])
-    return dict(values)
+    """A copy in which each block has an id of its own.
+
+    Ids come from `seed` and not from chance, since confirming must arrive at the bytes that were proposed.
+    """
+    result: JsonObject = copied(values)
+    for slot in slots(fields, result):
+        if slot.field.blocks:
+            _give_ids(slot.value, f"{seed}/{slot.path}")
+    return result
+
+
+def _give_ids(blocks: Json, seed: str) -> None:
+    taken: set[str] = set()
+    for index, block in _objects_by_index(blocks).items():
+        given = block.get("id")
+        if not isinstance(given, str) or not given or given in taken:
+            block["id"] = hashlib.sha256(f"{seed}/{index}".encode()).hexdigest()[:10]
+        taken.add(block["id"])
+
+
+def _objects_by_index(items: Json) -> dict[int, JsonObject]:
+    if not isinstance(items, list):
+        return {}
+    return {index: item for index, item in enumerate(items) if isinstance(item, dict)}
+
+
+# Two items match where a clue gives the same for both. An empty result is no evidence.
+_Clue: TypeAlias = Callable[[Field, int, JsonObject], Json]
+
+
+def _whole_item(field: Field, index: int, item: JsonObject) -> Json:
+    return item
+
+
+def _block_id(field: Field, index: int, item: JsonObject) -> Json:
+    return item.get("id") if field.blocks else None
+
+
+def _closed_values_in_place(field: Field, index: int, item: JsonObject) -> Json:
+    closed = _closed_values(field, index, item)
+    return [index, closed] if closed else None
+
+
+def _open_values(field: Field, index: int, item: JsonObject) -> Json:
+    return _leaves(field, item, editable=True)
+
+
+def _closed_values(field: Field, index: int, item: JsonObject) -> Json:
+    return _leaves(field, item, editable=False)
+
+
+def _place(field: Field, index: int, item: JsonObject) -> Json:
+    return [index]
+
+
+_CLUES = (_whole_item, _block_id, _closed_values_in_place, _open_values, _closed_values, _place)
 
 
 def _leaves(field: Field, item: JsonObject, *, editable: bool) -> JsonObject:
-    inside = slots(field.item_fields(item) or (), item)
-    leaves = (slot for slot in inside if slot.field.is_leaf)
-    return {
-        slot.path: slot.value for slot in leaves if slot.editable == editable and not is_empty(slot.value)
-    }
+    leaves = {}
+    for slot in slots(field.item_fields(item) or (), item):
+        if slot.field.is_leaf and slot.editable == editable and not is_empty(slot.value):
+            leaves[slot.path] = slot.value
+    return leaves
 
 
-def _mark(field: Field, item: JsonObject, clue: Json) -> str | None:
-    """A block never continues one of another type."""
-    return json.dumps([field.blocks and item.get("type"), clue], sort_keys=True) if clue else None
+def _mark(clue: _Clue, field: Field, index: int, item: JsonObject) -> str | None:
+    """The clue's evidence as a key. It holds a block's type, so no block continues one of another type."""
+    evidence = clue(field, index, item)
+    if not evidence:
+        return None
+    block_type = item.get("type") if field.blocks else None
+    return json.dumps([block_type, evidence], sort_keys=True)

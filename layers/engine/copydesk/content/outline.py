@@ -1,4 +1,4 @@
-"""The field tree in the model's terms: one line for each field."""
+"""Describes a collection's field tree to the model, in one line for each field."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,13 +7,18 @@ from copydesk.wire import dumps
 
 
 def heading_of(collection: Collection) -> str:
-    facts = [
-        collection.label,
-        "has no pages" if collection.path is False else collection.path and f"pages at {collection.path}",
-        collection.schema_type and f"Schema.org type {collection.schema_type}",
-    ]
-    known = "; ".join(str(fact) for fact in facts if fact)
-    return f"{collection.name} ({known})" if known else collection.name
+    facts = []
+    if collection.label:
+        facts.append(collection.label)
+    if collection.path is False:
+        facts.append("has no pages")
+    elif collection.path:
+        facts.append(f"pages at {collection.path}")
+    if collection.schema_type:
+        facts.append(f"Schema.org type {collection.schema_type}")
+    if not facts:
+        return collection.name
+    return f"{collection.name} ({'; '.join(facts)})"
 
 
 def outline(collection: Collection) -> str:
@@ -21,12 +26,14 @@ def outline(collection: Collection) -> str:
 
 
 def names_only(collection: Collection) -> str:
-    return f"{heading_of(collection)}: {', '.join(field.name for field in collection.fields)}"
+    names = ", ".join(field.name for field in collection.fields)
+    return f"{heading_of(collection)}: {names}"
 
 
 def _lines(fields: Sequence[Field], indent: str) -> Iterator[str]:
     for field in fields:
-        yield f"{indent}- {field.name}: {', '.join(_rules(field))}.{_purpose(field)}"
+        rules = ", ".join(_rules(field))
+        yield f"{indent}- {field.name}: {rules}.{_purpose(field)}"
         if field.editable:
             yield from _lines(field.fields or (), indent + "  ")
             for block_type, children in (field.blocks or {}).items():
@@ -51,4 +58,6 @@ def _rules(field: Field) -> Iterator[str]:
 
 def _purpose(field: Field) -> str:
     purpose = field.descriptor.purpose or field.help or field.label
-    return f" {' '.join(purpose.split())}" if purpose and field.editable else ""
+    if not purpose or not field.editable:
+        return ""
+    return " " + " ".join(purpose.split())

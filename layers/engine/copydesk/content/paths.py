@@ -1,4 +1,4 @@
-"""Writing values at dotted paths, such as `faq.2.question`."""
+"""Writes values at dotted paths, such as `faq.2.question`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,10 @@ from copydesk.wire import Json, JsonObject, same
 
 
 class PathsSet(NamedTuple):
-    """`before` is the old values, aligned with the new ones. `rejected` are the paths that lead nowhere."""
+    """The values after some writes.
+
+    `before` is the old values, aligned with the new ones. `rejected` are the paths that lead nowhere.
+    """
 
     values: JsonObject
     before: JsonObject
@@ -19,18 +22,21 @@ class PathsSet(NamedTuple):
 
 
 class _NoSuchPath(Exception):
-    pass
+    """A path leads nowhere. The message tells the model what it can write instead."""
 
 
 def with_paths_set(fields: Sequence[Field], values: JsonObject, writes: JsonObject) -> PathsSet:
     """Each write is applied in turn, to a copy. None removes a value."""
-    draft, written, rejected = copied(values), set(), []
+    draft = copied(values)
+    written = set()
+    rejected = []
     for path, value in writes.items():
         try:
             draft = _set_in_group(fields, draft, path.split("."), copied(value))
             written.add(path)
         except _NoSuchPath as error:
-            if value is None or not same(value_at(draft, path), value):
+            repeats_what_is_stored = value is not None and same(value_at(draft, path), value)
+            if not repeats_what_is_stored:
                 rejected.append(Fault(path, str(error)))
     return PathsSet(swept(draft), aligned(fields, values, draft, written), rejected)
 
@@ -45,13 +51,17 @@ def _set_in_group(fields: Sequence[Field], group: Json, path: list[str], value: 
     field = field_named(fields, name)
     if field is None:
         raise _NoSuchPath(not_a_field(fields))
-    group = dict(group) if isinstance(group, dict) else {}
-    child = _set_inside(field, group.get(name), rest, value) if rest else value
-    if child is None or (value is None and name not in group):
-        group.pop(name, None)
+    result = dict(group) if isinstance(group, dict) else {}
+    child = value
+    if rest:
+        child = _set_inside(field, result.get(name), rest, value)
+    # Removing a part of something that is not there must not create it.
+    removes_nothing = value is None and name not in result
+    if child is None or removes_nothing:
+        result.pop(name, None)
     else:
-        group[name] = child
-    return dict(group)
+        result[name] = child
+    return result
 
 
 def _set_inside(field: Field, current: Json, path: list[str], value: Json) -> Json:
@@ -61,12 +71,17 @@ def _set_inside(field: Field, current: Json, path: list[str], value: Json) -> Js
         raise _NoSuchPath(f"{field.name} is a {field.type} field and has no parts; write it whole")
     items = list(current) if isinstance(current, list) else []
     position, *rest = path
-    if position not in map(str, range(len(items) + (value is not None))):
+    # A value may also go one past the end, but there is nothing there to remove.
+    places = len(items) if value is None else len(items) + 1
+    if position not in map(str, range(places)):
         raise _NoSuchPath(f"the indexes of {field.name} start at 0, and the next one, {len(items)}, appends")
     index = int(position)
+    if index == len(items):
+        items.append(None)
     if rest:
-        value = _set_in_item(field, items[index] if index < len(items) else None, rest, value)
-    items[index : index + 1] = [REMOVED if value is None else value]
+        items[index] = _set_in_item(field, items[index], rest, value)
+    else:
+        items[index] = REMOVED if value is None else value
     return items
 
 
@@ -76,7 +91,8 @@ def _set_in_item(field: Field, item: Json, path: list[str], value: Json) -> Json
     if field.blocks and item is None and path == ["type"]:
         return {"type": value}
     fields = field.item_fields(item or {})
-    if fields is None:
-        kinds = ", ".join(field.blocks or ())
-        raise _NoSuchPath(f"a new block needs its `type` first, one of: {kinds}" if kinds else "has no parts")
-    return _set_in_group(fields, item, path, value)
+    if fields is not None:
+        return _set_in_group(fields, item, path, value)
+    if field.blocks:
+        raise _NoSuchPath(f"a new block needs its `type` first, one of: {', '.join(field.blocks)}")
+    raise _NoSuchPath("has no parts")
