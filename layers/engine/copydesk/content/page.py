@@ -1,11 +1,12 @@
-"""A document as a page, whatever names its site's generator gave the usual fields."""
+"""Reads a document as a page, whatever names its site's generator gave the usual fields."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import quote
 
+from copydesk.content.dates import iso_date
 from copydesk.content.document import HOME_SLUG, Content, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.measure import visible_text
@@ -15,46 +16,23 @@ TITLE_NAMES = ("title", "name", "headline", "question")
 DESCRIPTION_NAMES = ("description", "metadescription", "seodescription", "excerpt", "summary")
 # A field that is meant for search engines outranks one that the page itself may show.
 DESCRIPTIONS_BY_RANK = ("metadescription", "seodescription", "description", "excerpt", "summary")
+
+_MAX_TITLE_CHARS = 300
+_MAX_DESCRIPTION_CHARS = 1000
 _ADDRESS_NAMES = ("permalink", "url")
-_OPENING_HEADING = re.compile(r"(?:\s|import [^\n]*+)*+# ([^\n{]++)")
+_HIDING_SWITCHES = ("noindex", "unlisted", "headless")
+_OPENING_HEADING = re.compile(
+    r"""
+    (?:\s | import[ ][^\n]*+)*+  # blank lines and MDX imports
+    \#[ ](?P<text>[^\n{]++)      # up to an {#id}
+    """,
+    re.VERBOSE,
+)
 _RICH_TEXT = re.compile(r"<(p|div)[ >].*</\1>", re.DOTALL)
 _NO_INDEX = re.compile(r"noindex|^none$")
-
-
-def plain_name(name: str) -> str:
-    """`meta_description`, `Meta-Description` and `metaDescription` are one name."""
-    return name.lower().replace("_", "").replace("-", "")
-
-
-def title_of(content: Content) -> str:
-    return _first_words([content.fields], TITLE_NAMES)
-
-
-def opening_heading(content: Content) -> str:
-    """Docusaurus and others take this as the title of a page that states none."""
-    found = _OPENING_HEADING.match(content.body[:2_000])
-    return found[1].strip() if found else ""
-
-
-def text_named(fields: JsonObject, *names: str) -> str:
-    """The first text under any of these plain names."""
-    return _first_text(fields, names)
-
-
-def description_of(content: Content) -> str:
-    return _first_words(_with_groups(content.fields, "seo", "meta"), DESCRIPTIONS_BY_RANK)
-
-
-def redirects(content: Content) -> bool:
-    return bool(text_named(content.fields, "redirectto", "redirect"))
-
-
-def is_indexable(content: Content) -> bool:
-    return not redirects(content) and not any(
-        any(_named(place, name) in (True, "true", "yes") for name in ("noindex", "unlisted", "headless"))
-        or _NO_INDEX.search(str(_named(place, "robots") or "").lower())
-        for place in _with_groups(content.fields, "seo", "meta", "params", "extra")
-    )
+_STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+_DATE_NAME = re.compile("date|publish|expir|mod")
+_DATE_START = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -66,18 +44,27 @@ class Page:
     description: str
     indexable: bool
     own_path: str | None
+    # The file that it was imported from.
+    file: str | None = None
+    # The ISO dates among its fields, by their names in lower case.
+    dates: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # The same for Hugo's `cascade`, which a section hands to the pages in it.
+    cascaded_dates: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of(cls, document: Document) -> Self:
         content = document.content
-        stated = _first_text(content.fields, _ADDRESS_NAMES)
-        is_path = stated.startswith("/") and not stated.startswith("//") and not set(stated) & set(":{")
-        own_path = stated if is_path else document.origin.url if document.origin else None
-        title, description = (
-            (title_of(content) or opening_heading(content))[:300],
-            description_of(content)[:1000],
+        title = title_of(content) or opening_heading(content)
+        return cls(
+            ref=document.ref,
+            title=title[:_MAX_TITLE_CHARS],
+            description=description_of(content)[:_MAX_DESCRIPTION_CHARS],
+            indexable=is_indexable(content),
+            own_path=_own_path(document),
+            file=document.origin.file if document.origin else None,
+            dates=_dates_in(content.fields),
+            cascaded_dates=_dates_in(cascaded_values(content.fields)),
         )
-        return cls(document.ref, title, description, is_indexable(content), own_path)
 
     def path(self, collection: Collection, default_locale: str) -> str | None:
         """Its address on the site, or None if no page is built from it."""
@@ -87,37 +74,123 @@ class Page:
         return self.own_path or patterned_path(collection, self.ref, default_locale)
 
 
+def plain_name(name: str) -> str:
+    """`meta_description`, `Meta-Description` and `metaDescription` are one name."""
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def text_named(fields: JsonObject, *names: str) -> str:
+    """The first text under any of these plain names."""
+    for name in names:
+        value = _named(fields, name)
+        if isinstance(value, str) and value.strip():
+            return value.strip()
+    return ""
+
+
+def title_of(content: Content) -> str:
+    return _first_words([content.fields], TITLE_NAMES)
+
+
+def opening_heading(content: Content) -> str:
+    """Docusaurus and others take this as the title of a page that states none."""
+    found = _OPENING_HEADING.match(content.body[:2_000])
+    return found["text"].strip() if found else ""
+
+
+def description_of(content: Content) -> str:
+    return _first_words(_with_groups(content.fields, "seo", "meta"), DESCRIPTIONS_BY_RANK)
+
+
+def redirects(content: Content) -> bool:
+    return bool(text_named(content.fields, "redirectto", "redirect"))
+
+
+def is_indexable(content: Content) -> bool:
+    if redirects(content):
+        return False
+    groups = _with_groups(content.fields, "seo", "meta", "params", "extra")
+    return not any(_hides_from_search(group) for group in groups)
+
+
+def cascaded_values(fields: JsonObject) -> JsonObject:
+    """What a Hugo section hands to all of its pages. One with a target may mean any few, and is left."""
+    stated = fields.get("cascade")
+    cascades = stated if isinstance(stated, list) else [stated]
+    values: JsonObject = {}
+    for cascade in cascades:
+        if isinstance(cascade, dict) and cascade.keys().isdisjoint({"target", "_target"}):
+            values = cascade | values
+    return values
+
+
 def patterned_path(collection: Collection, ref: Ref, default_locale: str) -> str:
     """Without `{locale}` in the pattern, every locale but the default one is a prefix."""
     pattern = collection.path if isinstance(collection.path, str) else f"/{collection.name}/{{slug}}"
     if "{locale}" not in pattern and ref.locale != default_locale:
         pattern = "/{locale}" + pattern
     slug = "" if ref.slug == HOME_SLUG else ref.slug.removesuffix(f"/{HOME_SLUG}")
-    return pattern.replace("{locale}", ref.locale).replace("{slug}", slug).replace("//", "/")
+    path = pattern.replace("{locale}", ref.locale).replace("{slug}", slug)
+    return path.replace("//", "/")
 
 
 def absolute_url(base_url: str | None, path: str) -> str:
     """Percent-encoded, brackets too, so that it is safe in a Markdown link. With no base it stays a path."""
-    address = re.sub("%(?![0-9A-Fa-f]{2})", "%25", (base_url or "").rstrip("/") + path)
-    return quote(address, safe="/:@%~+,=&?")
+    address = (base_url or "").rstrip("/") + path
+    return quote(_STRAY_PERCENT.sub("%25", address), safe="/:@%~+,=&?")
+
+
+def _own_path(document: Document) -> str | None:
+    stated = text_named(document.content.fields, *_ADDRESS_NAMES)
+    is_on_site = stated.startswith("/") and not stated.startswith("//")
+    is_a_rule = ":" in stated or "{" in stated
+    if is_on_site and not is_a_rule:
+        return stated
+    return document.origin.url if document.origin else None
+
+
+def _dates_in(values: JsonObject) -> dict[str, str]:
+    dates = {}
+    for key, value in values.items():
+        if not isinstance(value, str):
+            continue
+        name = key.lower()
+        # Parsing every title as a date would slow each publish.
+        is_likely = _DATE_NAME.search(name) or _DATE_START.match(value)
+        date = iso_date(value) if is_likely else None
+        if date:
+            dates[name] = date
+    return dates
+
+
+def _hides_from_search(group: JsonObject) -> bool:
+    if any(_named(group, name) in (True, "true", "yes") for name in _HIDING_SWITCHES):
+        return True
+    robots = str(_named(group, "robots") or "")
+    return _NO_INDEX.search(robots.lower()) is not None
 
 
 def _with_groups(fields: JsonObject, *names: str) -> list[JsonObject]:
-    groups = (_named(fields, name) for name in names)
-    return [*(group for group in groups if isinstance(group, dict)), fields]
+    """The groups of these names, and then the fields themselves."""
+    candidates = [_named(fields, name) for name in names]
+    groups = [group for group in candidates if isinstance(group, dict)]
+    return [*groups, fields]
 
 
-def _first_words(places: Sequence[JsonObject], names: Sequence[str]) -> str:
-    """As a reader sees it: paragraphs of rich text lose their tags."""
-    found = (_first_text(place, [name]) for name in names for place in places)
-    shown = (visible_text(text, "richtext") if _RICH_TEXT.fullmatch(text) else text for text in found)
-    return next(filter(None, shown), "")
+def _first_words(groups: Sequence[JsonObject], names: Sequence[str]) -> str:
+    """The first text as a reader sees it: paragraphs of rich text lose their tags."""
+    for name in names:
+        for group in groups:
+            text = text_named(group, name)
+            if _RICH_TEXT.fullmatch(text):
+                text = visible_text(text, "richtext")
+            if text:
+                return text
+    return ""
 
 
 def _named(fields: JsonObject, name: str) -> Json:
-    return next((value for key, value in fields.items() if plain_name(key) == name), None)
-
-
-def _first_text(fields: JsonObject, names: Sequence[str]) -> str:
-    values = (_named(fields, name) for name in names)
-    return next((value.strip() for value in values if isinstance(value, str) and value.strip()), "")
+    for key, value in fields.items():
+        if plain_name(key) == name:
+            return value
+    return None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import anyio
 
 from copydesk.demo.sample import is_sample
+from copydesk.errors import Unavailable
 from copydesk.providers.base import (
     AssistantMessage,
     Call,
@@ -27,11 +28,13 @@ from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 
 
-class Script(NamedTuple):
-    """One call for each turn, then `closing`, which is true only if the last call's status is `ends`."""
+class TourStop(NamedTuple):
+    """What the tour does in answer to one question."""
 
+    # A tool and its arguments, for each turn.
     calls: Sequence[tuple[str, JsonObject]]
-    ends: str
+    # The closing words are true only if the last call ends with this status.
+    expected_status: str
     closing: str
 
 
@@ -46,18 +49,18 @@ _SHORTER = (
 _MISSING = "When the workshop is open, whether you need to book, and how to find us by road or towpath."
 _DEARER = [{"find": "each wheel: £10", "replace": "each wheel: £13"}]
 
-_SCRIPTS = {
-    "Shorten the description of the About page": Script(
+_STOPS = {
+    "Shorten the description of the About page": TourStop(
         [("get_document", _ABOUT), ("update_draft", _ABOUT | {"fields": {"description": _SHORTER}})],
         "pending",
         "This fits in a search result. It replaces words that someone wrote, so it **waits for you**.",
     ),
-    "Write the missing description for Opening hours": Script(
+    "Write the missing description for Opening hours": TourStop(
         [("get_document", _HOURS), ("update_draft", _HOURS | {"fields": {"description": _MISSING}})],
         "done",
         "The field was empty, so I saved this at once as a **draft**. Visitors see it only when you publish.",
     ),
-    "Raise the price of brake pads to £13, and publish": Script(
+    "Raise the price of brake pads to £13, and publish": TourStop(
         [
             ("get_document", _PRICING),
             ("update_draft", _PRICING | {"edits": _DEARER}),
@@ -66,12 +69,12 @@ _SCRIPTS = {
         "pending",
         "The edit and the publish are one proposal. The flag on the price comes from code, not from me.",
     ),
-    "Rename Standard Service to Classic Service everywhere": Script(
+    "Rename Standard Service to Classic Service everywhere": TourStop(
         [("find_and_replace", {"find": "Standard Service", "replace": "Classic Service"})],
         "pending",
         "One review covers the whole site. Untick any document to leave it out. You can undo it afterwards.",
     ),
-    "What should I fix first on this site?": Script(
+    "What should I fix first on this site?": TourStop(
         [("audit_site", {})],
         "done",
         "These are worst first, so start at the top. **Audit**, in the navigation, has the same list.",
@@ -83,22 +86,32 @@ _OFF_SCRIPT = "The site is no longer as this script expects it. What the tools d
 
 
 class Tour:
+    """A provider that answers a few questions about the sample site, and no others."""
+
     name = "tour"
     label = "Scripted tour"
     default_model = "script"
     editable = ()
-    examples = tuple(_SCRIPTS)
+    examples = tuple(_STOPS)
+    notice = (
+        "No AI provider is set up, so only the tour's examples are answered. An admin can add one in Setup."
+    )
 
     def __init__(self, site: Site) -> None:
         self._site = site
         self._models = Catalogue(site.settings, site.keyring)
 
     def is_configured(self, config: ProviderConfig) -> bool:
-        """It steps aside as soon as a real model is set up."""
+        """The tour steps aside as soon as a real model is set up."""
         return not self._models.available(self._site.store.preferences.get("llm"))
 
     def has_script_for(self, question: str) -> bool:
-        return _words(question) in map(_words, _SCRIPTS)
+        return any(_words(question) == _words(example) for example in self.examples)
+
+    def admit(self, question: str) -> None:
+        """Refuses any other question before an answer starts."""
+        if not self.has_script_for(question):
+            raise Unavailable(self.notice, code="llm_unconfigured")
 
     async def reply(self, request: ModelRequest, config: ProviderConfig) -> AsyncIterator[str | Reply]:
         message = _next_turn(request)
@@ -109,28 +122,37 @@ class Tour:
 
 
 def tour_for(site: Site) -> list[Tour]:
-    """The script names the sample's documents, so no other site gets it."""
+    """The tour names the sample's documents, so no other site gets it."""
     return [Tour(site)] if is_sample(site) else []
 
 
 def _next_turn(request: ModelRequest) -> AssistantMessage:
-    question = [message.text for message in request.messages if isinstance(message, UserMessage)][-1]
-    # A question that was refused has no answer, so it arrives joined to this one.
-    script = next(
-        _SCRIPTS[each] for each in _SCRIPTS if _words(question)[-len(_words(each)) :] == _words(each)
-    )
+    questions = [message.text for message in request.messages if isinstance(message, UserMessage)]
+    stop = _stop_for(questions[-1])
     outcomes = [message.outcomes[0] for message in request.messages if isinstance(message, OutcomesMessage)]
-    if any(outcome.failed for outcome in outcomes):
+    if stop is None or any(outcome.failed for outcome in outcomes):
         return AssistantMessage(_OFF_SCRIPT)
-    if len(outcomes) < len(script.calls):
-        return AssistantMessage(calls=[_call(*script.calls[len(outcomes)], outcomes)])
-    as_expected = json.loads(outcomes[-1].text).get("status", "done") == script.ends
-    return AssistantMessage(script.closing if as_expected else _OFF_SCRIPT)
+    if len(outcomes) < len(stop.calls):
+        tool, arguments = stop.calls[len(outcomes)]
+        return AssistantMessage(calls=[_call(tool, arguments, outcomes)])
+    status = json.loads(outcomes[-1].text).get("status", "done")
+    return AssistantMessage(stop.closing if status == stop.expected_status else _OFF_SCRIPT)
+
+
+def _stop_for(question: str) -> TourStop | None:
+    """A question that was refused has no answer, so it arrives joined to the front of this one."""
+    asked = _words(question)
+    for example, stop in _STOPS.items():
+        words = _words(example)
+        if asked[-len(words) :] == words:
+            return stop
+    return None
 
 
 def _call(tool: str, arguments: JsonObject, earlier: Sequence[Outcome]) -> Call:
     if tool == "update_draft":
-        arguments = arguments | {"basedOnVersion": json.loads(earlier[0].text)["version"]}
+        document = json.loads(earlier[0].text)
+        arguments = arguments | {"basedOnVersion": document["version"]}
     return Call(f"step_{len(earlier)}", tool, arguments)
 
 

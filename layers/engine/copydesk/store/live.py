@@ -1,71 +1,140 @@
-"""What visitors see. Every key starts with `live#`, so that IAM can deny the chat function all of it."""
+"""Stores what is published. Every key starts with `live#`, so that IAM can keep the chat function out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
-from copydesk.content.document import LLMS_TXT, Content, Document, Origin, Ref
+from copydesk.content.document import Content, Document, Origin, Ref
 from copydesk.content.page import Page
+from copydesk.content.schedule import DateRules, Timetable
+from copydesk.content.site_generator import SiteGenerator
 from copydesk.store.feed import Follower
-from copydesk.store.items import data_of, name_of, pack, put, ref_named, unpack
+from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
+from copydesk.store.schemas import Schemas
 from copydesk.store.table import Action, Item, Key, Remove, Table
 
+_LIVE_COPY = ItemKind(format=1)
+_INDEX_ROW = ItemKind(format=1)
+_GENERATOR = ItemKind(format=1)
+
 _INDEX = "live#index"
+_GENERATOR_KEY = Key("live#generator", "generator")
+_PAGE_FACTS = tuple(field.name for field in fields(Page) if field.name != "ref")
+_COPIES_AT_ONCE = 100
 
 
 class Live(Follower):
+    """The published version of each document. `operations.read_live` says which of them are public yet."""
+
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._pages: dict[Ref, Page] = {}
         self._sorted: tuple[Page, ...] = ()
+        self._timetable = Timetable((), DateRules())
 
     def get(self, ref: Ref) -> Document | None:
-        item = self._table.get(_key(ref))
+        item = self._table.get(_copy_key(ref))
         return _document(item) if item else None
 
     def get_many(self, refs: Iterable[Ref]) -> list[Document]:
-        return list(map(_document, self._table.get_many(list(map(_key, refs)))))
+        items = self._table.get_many([_copy_key(ref) for ref in refs])
+        return [_document(item) for item in items]
 
     def pages(self) -> tuple[Page, ...]:
-        """Every live document, by ref, with no body read. It is the same object until one of them changes."""
+        """Every live document, by ref. It is the same object until one of them changes."""
         with self._caught_up():
             return self._sorted
 
+    def timetable(self) -> Timetable:
+        """Every live document, with the time in which it is public."""
+        pages = self.pages()
+        generator = self.recorded_generator() or self._guessed_generator(pages)
+        rules = generator.dates if generator else DateRules()
+        timetable = self._timetable
+        if timetable.pages is not pages or timetable.rules != rules:
+            timetable = Timetable(pages, rules)
+            self._timetable = timetable
+        return timetable
+
+    def generator(self) -> SiteGenerator | None:
+        """The generator that builds the site, or None if the site was never imported."""
+        return self.recorded_generator() or self._guessed_generator(self.pages())
+
+    def recorded_generator(self) -> SiteGenerator | None:
+        item = self._table.get(_GENERATOR_KEY)
+        return SiteGenerator.model_validate(_GENERATOR.data_of(item)) if item else None
+
+    def record_generator(self, generator: SiteGenerator) -> None:
+        self._table.transact([_GENERATOR.put(_GENERATOR_KEY, generator.model_dump(mode="json"))])
+
+    def _guessed_generator(self, pages: Iterable[Page]) -> SiteGenerator | None:
+        """Release 0.1 imported files and recorded no generator."""
+        imported = [page for page in pages if page.file]
+        if not imported:
+            return None
+        keys: set[str] = set()
+        for collection in Schemas(self._table).all().values():
+            keys.update(field.name for field in collection.fields)
+        return SiteGenerator.guessed_from(imported, keys)
+
     def _load(self) -> None:
-        self._keep({}, self._table.query(_INDEX))
+        self._keep(self._pages_in(self._table.query(_INDEX)))
 
     def _refresh(self, versions: dict[Ref, int]) -> None:
         others = {ref: page for ref, page in self._pages.items() if ref not in versions}
-        self._keep(others, self._table.get_many([Key(_INDEX, name_of(ref)) for ref in versions]))
+        rows = self._table.get_many([_index_key(ref) for ref in versions])
+        self._keep(others | self._pages_in(rows))
 
-    def _keep(self, others: dict[Ref, Page], rows: Iterable[Item]) -> None:
-        pages = others | {(ref := ref_named(row["sk"])): Page(ref, **data_of(row)) for row in rows}
+    def _pages_in(self, rows: Iterable[Item]) -> dict[Ref, Page]:
+        """The rows of release 0.1 lack a page's file and dates, which then come from its live copy."""
+        pages = {}
+        incomplete = []
+        for row in rows:
+            ref = ref_named(row["sk"])
+            data = _INDEX_ROW.data_of(row)
+            if "dates" in data:
+                pages[ref] = Page(ref, **{name: data[name] for name in _PAGE_FACTS})
+            else:
+                incomplete.append(ref)
+        for start in range(0, len(incomplete), _COPIES_AT_ONCE):
+            for document in self.get_many(incomplete[start : start + _COPIES_AT_ONCE]):
+                pages[document.ref] = Page.of(document)
+        return pages
+
+    def _keep(self, pages: dict[Ref, Page]) -> None:
         if pages != self._pages:
-            self._pages, self._sorted = pages, tuple(pages[each] for each in sorted(pages))
+            self._pages = pages
+            self._sorted = tuple(pages[ref] for ref in sorted(pages))
 
 
 def set_live(ref: Ref, document: Document | None) -> Iterator[Action]:
-    index_key = Key(_INDEX, name_of(ref))
+    """The actions that make a version the live one or, for None, take the document down."""
     if document is None:
-        yield from (Remove(_key(ref)), Remove(index_key))
+        yield Remove(_copy_key(ref))
+        yield Remove(_index_key(ref))
         return
     data = {"version": document.version, "origin": document.origin}
-    yield put(_key(ref), data, when=(), **pack(document.content.to_json()))
-    if ref != LLMS_TXT:
-        yield put(
-            index_key, {name: fact for name, fact in asdict(Page.of(document)).items() if name != "ref"}
-        )
+    yield _LIVE_COPY.put(_copy_key(ref), data, when=(), **pack(document.content.to_json()))
+    if not ref.is_site_part:
+        facts = asdict(Page.of(document))
+        del facts["ref"]
+        yield _INDEX_ROW.put(_index_key(ref), facts)
 
 
-def _key(ref: Ref) -> Key:
+def _copy_key(ref: Ref) -> Key:
     return Key(f"live#{name_of(ref)}", "live")
 
 
+def _index_key(ref: Ref) -> Key:
+    return Key(_INDEX, name_of(ref))
+
+
 def _document(item: Item) -> Document:
-    data = data_of(item)
+    data = _LIVE_COPY.data_of(item)
+    origin = data["origin"]
     return Document(
         ref=ref_named(item["pk"].removeprefix("live#")),
         version=data["version"],
         content=Content.from_json(unpack(item)),
         live_version=data["version"],
-        origin=Origin(*data["origin"]) if data["origin"] else None,
+        origin=Origin(file=origin[0], url=origin[1]) if origin else None,
     )

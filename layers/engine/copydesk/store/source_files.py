@@ -1,33 +1,39 @@
-"""Imported files as they came in, so that an export can give them back byte for byte."""
+"""Stores imported files as they came in, so that an export can give them back byte for byte."""
 
 from dataclasses import dataclass
 
 from copydesk.content.document import Ref
-from copydesk.store.items import data_of, name_of, pack, put, ref_named, unpack
+from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
 from copydesk.store.table import Item, Key, Put, Table
+
+_SOURCE_FILE = ItemKind(format=1)
+_PARTITION = "origin"
 
 
 @dataclass(frozen=True)
 class SourceFile:
-    """`version` is the one that importing this text made."""
+    """The file that a document was last imported from."""
 
     ref: Ref
     file: str
     text: str
+    # The version of the document that holds this text.
     version: int
     draft: bool = False
 
 
 class SourceFiles:
+    """The imported files of a site, one for each document that has one."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
     def get(self, ref: Ref) -> SourceFile | None:
-        item = self._table.get(Key("origin", name_of(ref)))
+        item = self._table.get(Key(_PARTITION, name_of(ref)))
         return _source_file(item) if item else None
 
     def all(self) -> list[SourceFile]:
-        return list(map(_source_file, self._table.query("origin")))
+        return [_source_file(item) for item in self._table.query(_PARTITION)]
 
     def put(self, source: SourceFile) -> None:
         """For a file whose text changed while its content did not."""
@@ -35,9 +41,12 @@ class SourceFiles:
 
 
 def keep_source(source: SourceFile) -> Put:
+    """The action that stores a file, for the transaction that stores its document."""
+    key = Key(_PARTITION, name_of(source.ref))
     data = {"file": source.file, "version": source.version, "draft": source.draft}
-    return put(Key("origin", name_of(source.ref)), data, when=(), **pack(source.text))
+    return _SOURCE_FILE.put(key, data, when=(), **pack(source.text))
 
 
 def _source_file(item: Item) -> SourceFile:
-    return SourceFile(ref_named(item["sk"]), text=unpack(item), **data_of(item))
+    data = _SOURCE_FILE.data_of(item)
+    return SourceFile(ref_named(item["sk"]), data["file"], unpack(item), data["version"], data["draft"])
