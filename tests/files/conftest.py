@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from copydesk.access import LOCAL_ADMIN, Actor
+from copydesk.cli.exporting import export_folder
 from copydesk.cli.importing import import_folder
-from copydesk.files.export import export_folder
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.writes.edit import Edit, Publish, Replace

@@ -9,8 +9,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from copydesk.content.dates import iso_date
 from copydesk.errors import Invalid, TooLarge
-from copydesk.files.dates import iso_date
 from copydesk.files.markdown_file import MarkdownFile
 from copydesk.wire import same
 

@@ -179,7 +179,7 @@ def test_a_page_edited_during_the_import_fails_alone(repo):
     repo.bring_in({f"{name}.md": page() for name in names})
 
     def interfere(done, total):
-        if done == 1:
+        if repo.get("pages/p39").version == 1:
             repo.edit("pages/p39", title="Meanwhile")
 
     report = repo.bring_in({f"{name}.md": page("title: B") for name in names}, on_progress=interfere)

@@ -2,10 +2,10 @@
 
 import pytest
 
+from copydesk.cli.exporting import export_folder
 from copydesk.cli.importing import import_folder
 from copydesk.content.page import Page
 from copydesk.errors import Invalid
-from copydesk.files.export import export_folder
 from copydesk.files.generators.base import NO_PAGE
 from tests.files.folders import page, read_files, write_files
 from tests.files.test_addresses import address

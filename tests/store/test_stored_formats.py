@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from copydesk.files.export import export_folder
+from copydesk.cli.exporting import export_folder
 from copydesk.store.table import Key, Put
 
 FORMAT = 1

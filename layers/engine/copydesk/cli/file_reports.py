@@ -1,4 +1,4 @@
-"""How import and export speak in a terminal."""
+"""Prints the reports of import and export in a terminal."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
@@ -8,23 +8,27 @@ from rich.console import Console
 from rich.progress import Progress
 
 from copydesk.cli.terminal import inert
-from copydesk.files.folder import Remark
+from copydesk.files.tree import FileRemark
 
 
 def say(line: str) -> None:
-    """A file's name may hold a line break, control characters, or bytes that are not text."""
-    typer.echo(inert(line).replace("\n", "\\n").encode(errors="backslashreplace"))
+    """Prints one line, though a file's name may hold a line break, controls, or bytes that are not text."""
+    one_line = inert(line).replace("\n", "\\n")
+    typer.echo(one_line.encode(errors="backslashreplace"))
 
 
-def say_remarks(**groups: Sequence[Remark]) -> None:
+def say_remarks(**groups: Sequence[FileRemark]) -> None:
+    """Prints each remark after the name of its group."""
     for label, remarks in groups.items():
         for file, message in sorted(remarks):
             say(f"{label:<8} {file}: {message}")
 
 
 def tally(always: Mapping[str, Sized], if_any: Mapping[str, Sized]) -> str:
-    counts = {word: len(files) for word, files in {**always, **if_any}.items() if word in always or files}
-    return f"Files: {', '.join(f'{count:,} {word}' for word, count in counts.items())}."
+    """The closing line, with a count for each word."""
+    counts = [f"{len(files):,} {word}" for word, files in always.items()]
+    counts += [f"{len(files):,} {word}" for word, files in if_any.items() if files]
+    return f"Files: {', '.join(counts)}."
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ from copydesk.content.dates import iso_date
 from copydesk.content.document import HOME_SLUG, Content, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.measure import visible_text
-from copydesk.wire import Json, JsonObject
+from copydesk.wire import JsonObject
 
 TITLE_NAMES = ("title", "name", "headline", "question")
 DESCRIPTION_NAMES = ("description", "metadescription", "seodescription", "excerpt", "summary")
@@ -74,6 +75,7 @@ class Page:
         return self.own_path or patterned_path(collection, self.ref, default_locale)
 
 
+@lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """`meta_description`, `Meta-Description` and `metaDescription` are one name."""
     return name.lower().replace("_", "").replace("-", "")
@@ -81,15 +83,11 @@ def plain_name(name: str) -> str:
 
 def text_named(fields: JsonObject, *names: str) -> str:
     """The first text under any of these plain names."""
-    for name in names:
-        value = _named(fields, name)
-        if isinstance(value, str) and value.strip():
-            return value.strip()
-    return ""
+    return _first_text(_by_plain_name(fields), *names)
 
 
 def title_of(content: Content) -> str:
-    return _first_words([content.fields], TITLE_NAMES)
+    return _first_words([_by_plain_name(content.fields)], TITLE_NAMES)
 
 
 def opening_heading(content: Content) -> str:
@@ -164,24 +162,24 @@ def _dates_in(values: JsonObject) -> dict[str, str]:
 
 
 def _hides_from_search(group: JsonObject) -> bool:
-    if any(_named(group, name) in (True, "true", "yes") for name in _HIDING_SWITCHES):
+    if any(group.get(name) in (True, "true", "yes") for name in _HIDING_SWITCHES):
         return True
-    robots = str(_named(group, "robots") or "")
+    robots = str(group.get("robots") or "")
     return _NO_INDEX.search(robots.lower()) is not None
 
 
 def _with_groups(fields: JsonObject, *names: str) -> list[JsonObject]:
-    """The groups of these names, and then the fields themselves."""
-    candidates = [_named(fields, name) for name in names]
-    groups = [group for group in candidates if isinstance(group, dict)]
-    return [*groups, fields]
+    """The groups of these names and then the fields themselves, each by plain names."""
+    values = _by_plain_name(fields)
+    groups = [_by_plain_name(values[name]) for name in names if isinstance(values.get(name), dict)]
+    return [*groups, values]
 
 
 def _first_words(groups: Sequence[JsonObject], names: Sequence[str]) -> str:
     """The first text as a reader sees it: paragraphs of rich text lose their tags."""
     for name in names:
         for group in groups:
-            text = text_named(group, name)
+            text = _first_text(group, name)
             if _RICH_TEXT.fullmatch(text):
                 text = visible_text(text, "richtext")
             if text:
@@ -189,8 +187,14 @@ def _first_words(groups: Sequence[JsonObject], names: Sequence[str]) -> str:
     return ""
 
 
-def _named(fields: JsonObject, name: str) -> Json:
-    for key, value in fields.items():
-        if plain_name(key) == name:
-            return value
-    return None
+def _first_text(values: JsonObject, *names: str) -> str:
+    for name in names:
+        value = values.get(name)
+        if isinstance(value, str) and value.strip():
+            return value.strip()
+    return ""
+
+
+def _by_plain_name(fields: JsonObject) -> JsonObject:
+    """Of two keys with one plain name, the first counts."""
+    return {plain_name(key): value for key, value in reversed(fields.items())}

@@ -67,7 +67,8 @@ def public_period(page: Page, rules: DateRules, sections: Mapping[Ref, Page]) ->
             if ref in sections:
                 dates.update(sections[ref].cascaded_dates)
     dates.update(page.dates)
-    named_date = _date_of_file(page.file) if page.file and FILE_NAME in (*rules.starts, *rules.ends) else None
+    is_wanted = FILE_NAME in rules.starts or FILE_NAME in rules.ends
+    named_date = date_of_file(page.file) if page.file and is_wanted else None
     if named_date:
         dates[FILE_NAME] = named_date
     return PublicPeriod(
@@ -85,18 +86,18 @@ def sections_of(ref: Ref) -> list[Ref]:
     return list(dict.fromkeys(refs))
 
 
-def _has_dates_that_count(page: Page, rules: DateRules) -> bool:
-    if rules.collections is None or page.ref.collection in rules.collections:
-        return True
-    return "_posts" in (page.file or "").split("/")
-
-
-def _date_of_file(file: str) -> str | None:
-    """An index file bears the name of its folder."""
+def date_of_file(file: str) -> str | None:
+    """The date that a file's name starts with. An index file bears the name of its folder."""
     folder, name = posixpath.split(file)
     if name.startswith(("index.", "_index.")):
         name = posixpath.basename(folder)
     return date_in_name(name)
+
+
+def _has_dates_that_count(page: Page, rules: DateRules) -> bool:
+    if rules.collections is None or page.ref.collection in rules.collections:
+        return True
+    return "_posts" in (page.file or "").split("/")
 
 
 def _first_moment(dates: Mapping[str, str], names: Iterable[str], time_zone: str, default: float) -> float:

@@ -47,13 +47,22 @@ class SiteGenerator(Record):
         defaults = {"hugo": HUGO_DATES, UNKNOWN_GENERATOR: UNKNOWN_DATES}
         return cls(name=name, dates=defaults.get(name, DateRules()))
 
+    def after(self, earlier: "SiteGenerator") -> "SiteGenerator":
+        """What to record when a later import finds this. That import may have seen only part of the site."""
+        if not self.is_configured and (earlier.is_configured or self.name == UNKNOWN_GENERATOR):
+            return earlier
+        if self.dates.collections is None or earlier.dates.collections is None:
+            return self
+        collections = tuple(sorted({*self.dates.collections, *earlier.dates.collections}))
+        return self.model_copy(update={"dates": self.dates.model_copy(update={"collections": collections})})
 
-def guess_generator(files: Iterable[str], keys: Collection[str]) -> str:
-    """The name of the generator that these paths and front matter keys suggest."""
+
+def guess_generator(files: Iterable[str], keys: Collection[str], *, has_toml: bool = False) -> str:
+    """The name of the generator that these paths and this front matter suggest."""
     paths = [f"/{file}" for file in files]
     if any("/_posts/" in path for path in paths):
         return "jekyll"
-    if any("/_index." in path for path in paths):
+    if has_toml or any("/_index." in path for path in paths):
         return "hugo" if _ZOLA_KEYS.isdisjoint(keys) else "zola"
     for name, telling in _TELLING_KEYS.items():
         if not telling.isdisjoint(keys):

@@ -1,76 +1,162 @@
-"""The file of every document: the one it came from, or a free path like those of its neighbours."""
+"""Gives every document its file: the one it came from, the one it was exported to, or a free one.
+
+No new path is another file's, even on a disk that ignores case or Unicode form. When two documents want one
+path, the one that has the file keeps it. Failing that the older one gets it, and the other gets a number.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from itertools import count
-from pathlib import PurePosixPath
 
-from copydesk.content.document import HOME_SLUG, Ref
-from copydesk.files.path_parts import ROOT_COLLECTION, Place, places_of
+from copydesk.content.document import Ref
+from copydesk.errors import Invalid, TooLarge
+from copydesk.files.ledger import FileLedger
+from copydesk.files.new_paths import NewPaths
+from copydesk.files.tree import FileTree
 
-_MAX_NAME_BYTES = 200
-
-
-def homes_of(
-    imported: Mapping[Ref, str], new: Sequence[Ref], locales: Sequence[str], date_of: Callable[[Ref], str]
-) -> dict[Ref, str]:
-    """No two documents share a path, even on a disk that ignores case. `locales` starts with the default."""
-    homes = dict(sorted(imported.items(), key=lambda pair: (pair[0].locale != locales[0], pair[0])))
-    owners = {file: ref for ref, file in reversed(homes.items())}
-    wishes = {ref: f"{ref.locale}/{file}" for ref, file in homes.items() if owners[file] != ref}
-    places = dict(zip(imported, places_of(list(imported.values()), locales), strict=True))
-    neighbourhood = _Neighbourhood(places, locales[0])
-    wishes |= {ref: neighbourhood.place_for(ref, date_of).path() for ref in new}
-    taken = {file.casefold() for file in owners}
-    for ref, wish in wishes.items():
-        homes[ref] = next(file for file in _numbered(wish) if file.casefold() not in taken)
-        taken.add(homes[ref].casefold())
-    return homes
+_NUMBERED = re.compile(
+    r"""
+    (?P<stem>(?:.*/)?[^./]*)
+    (?P<number>-\d+)
+    (?P<endings>\.[^/]*)      # a locale and the extension
+    """,
+    re.VERBOSE,
+)
 
 
-class _Neighbourhood:
-    """How the imported files spell each collection's folder, and where they put each locale."""
-
-    def __init__(self, places: Mapping[Ref, Place], default_locale: str) -> None:
-        self.default_locale = default_locale
-        self.has_sections = any(place.names[-1] == "_index" for place in places.values())
-        published = [(ref, place) for ref, place in places.items() if not place.is_in_drafts]
-        wrappers = Counter(place.wrapper for place in places.values())
-        published.sort(key=lambda pair: wrappers[pair[1].wrapper])  # the last one stands for its like
-        self.by_collection = {ref.collection: place for ref, place in published}
-        self.by_locale = {ref.locale: place for ref, place in published}
-        self.by_both = {(ref.collection, ref.locale): place for ref, place in published}
-
-    def place_for(self, ref: Ref, date_of: Callable[[Ref], str]) -> Place:
-        folder = "" if ref.collection == ROOT_COLLECTION else ref.collection
-        kin = self.by_both.get((ref.collection, ref.locale)) or self.by_collection.get(ref.collection)
-        speaker = self.by_both.get((ref.collection, ref.locale)) or self.by_locale.get(ref.locale)
-        place = kin or replace(speaker or Place("", "", "", (), ""), folder=folder, extension=".md")
-        *folders, name = map(_file_name, ref.slug.split("/"))
-        if ref.slug == HOME_SLUG and self.has_sections:
-            name = "_index"
-        if place.folder == "_posts":  # Jekyll ignores a post without a date in its name
-            name = f"{date_of(ref)}-{name}"
-        place = replace(place, names=(*folders, name), mark=(speaker and speaker.mark) or ref.locale)
-        default = self.by_locale.get(self.default_locale)
-        if speaker and (
-            speaker.position or ref.locale == self.default_locale or (default and default.position)
-        ):
-            return replace(place, position=speaker.position)
-        usual = next((other.position for other in self.by_locale.values() if other.position), None)
-        return replace(place, position=None if ref.locale == self.default_locale else usual or "suffix")
+def paths_of(ledger: FileLedger, tree: FileTree, present: Collection[str]) -> dict[Ref, str]:
+    """The path of every imported or current document. `present` are the Markdown files of the tree."""
+    allocation = _Allocation(ledger, tree, present)
+    allocation.place_imported()
+    allocation.wish_for_new()
+    allocation.keep_exported()
+    allocation.place_the_rest()
+    return allocation.paths
 
 
-def _file_name(name: str) -> str:
-    """Never hidden, and one that Windows takes too."""
-    name = re.sub(r'^\.|[<>:"|*]', "_", name)
-    return name.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+def folded(path: str) -> str:
+    """The same for any two paths that some disk takes for one file."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", path).casefold())
 
 
-def _numbered(file: str) -> Iterator[str]:
-    path = PurePosixPath(file)
-    stem, dot, endings = path.name.partition(".")
-    yield file
-    yield from (str(path.with_name(f"{stem}-{number}{dot}{endings}")) for number in count(2))
+def split_number(path: str) -> tuple[str, str]:
+    """`a-2.fr.md` is `a.fr.md` and `-2`. Without a number the second is empty."""
+    found = _NUMBERED.fullmatch(path)
+    return (found["stem"] + found["endings"], found["number"]) if found else (path, "")
+
+
+class _Allocation:
+    """The paths given out so far, and the wishes of the documents that still lack one."""
+
+    def __init__(self, ledger: FileLedger, tree: FileTree, present: Collection[str]) -> None:
+        self.ledger = ledger
+        self.tree = tree
+        self.present = set(present)
+        self.spellings = {folded(file): file for file in present}
+        self.paths: dict[Ref, str] = {}
+        self.taken: set[str] = set()
+        self.wishes: dict[Ref, str] = {}
+
+    def place_imported(self) -> None:
+        """Two documents have one file where each locale's folder was imported by itself."""
+        default_locale = self.ledger.site.settings.site.default_locale
+        claimed = set()
+        for ref in sorted(self.ledger.sources, key=lambda ref: (ref.locale != default_locale, ref)):
+            file = self.ledger.sources[ref].file
+            if file in claimed:
+                self.wishes[ref] = f"{ref.locale}/{file}"
+            else:
+                self.give(ref, self.as_the_tree_spells(file))
+                claimed.add(file)
+
+    def wish_for_new(self) -> None:
+        new = [ref for ref in self.ledger.current if ref not in self.ledger.sources]
+        if new:
+            new_paths = NewPaths(self.ledger)
+            self.wishes |= {ref: new_paths.path_for(ref) for ref in new}
+
+    def keep_exported(self) -> None:
+        """A file that more than one document could have written goes to the one whose text it holds."""
+        claimants = self.claimants()
+        for file, refs in claimants.items():
+            for ref in refs:
+                if self.wishes.get(ref) == file and (len(refs) == 1 or self.holds(ref, file)):
+                    self.give_if_free(ref, file)
+        for file, refs in claimants.items():
+            for ref in refs:
+                if ref in self.wishes and folded(file) not in self.taken and self.was_written_for(ref, file):
+                    self.give(ref, file)
+
+    def place_the_rest(self) -> None:
+        for ref in self.oldest_first():
+            free = (path for path in _numbered(self.wishes[ref]) if self.is_free(path))
+            self.give(ref, next(free))
+
+    def claimants(self) -> dict[str, list[Ref]]:
+        """For each file in the tree, the documents that wish for its name, with or without its number."""
+        wishing = defaultdict(list)
+        for ref, wish in self.wishes.items():
+            wishing[_composed(wish)].append(ref)
+        claimants = {}
+        for file in sorted(self.present):
+            unnumbered, number = split_number(_composed(file))
+            claimants[file] = wishing[_composed(file)] + (wishing[unnumbered] if number else [])
+        return claimants
+
+    def oldest_first(self) -> list[Ref]:
+        """Ages are read only for documents whose wishes collide, and for those that a number could hit."""
+        demand = Counter(map(folded, self.wishes.values()))
+        contested = {wish for wish in demand if demand[wish] > 1 or wish in self.taken}
+        ages = {}
+        for ref, wish in self.wishes.items():
+            unnumbered, _ = split_number(folded(wish))
+            is_involved = folded(wish) in contested or unnumbered in contested
+            ages[ref] = self.ledger.created_at(ref) if is_involved else ""
+        return sorted(ages, key=ages.__getitem__)
+
+    def was_written_for(self, ref: Ref, file: str) -> bool:
+        """`faq-2.md` may hold the text of `faq` because that is a copy of a deleted `faq-2`."""
+        if not self.holds(ref, file):
+            return False
+        if _composed(file) == _composed(self.wishes[ref]):
+            return True
+        _, number = split_number(file)
+        return not self.holds(ref._replace(slug=ref.slug + number), file)
+
+    def holds(self, ref: Ref, file: str) -> bool:
+        try:
+            data = self.tree.read(file)
+        except (Invalid, TooLarge):  # no export wrote it, and whoever gets its path is told the cause
+            return False
+        return data is not None and self.ledger.holds(ref, data)
+
+    def as_the_tree_spells(self, file: str) -> str:
+        spelling = self.spellings.get(folded(file), file)
+        return file if file in self.present or spelling in self.ledger.files else spelling
+
+    def is_free(self, path: str) -> bool:
+        is_anothers = path not in self.present and folded(path) in self.spellings
+        return not is_anothers and folded(path) not in self.taken
+
+    def give_if_free(self, ref: Ref, path: str) -> None:
+        if folded(path) not in self.taken:
+            self.give(ref, path)
+
+    def give(self, ref: Ref, path: str) -> None:
+        self.paths[ref] = path
+        self.taken.add(folded(path))
+        self.wishes.pop(ref, None)
+
+
+def _composed(path: str) -> str:
+    return unicodedata.normalize("NFC", path)
+
+
+def _numbered(path: str) -> Iterator[str]:
+    yield path
+    folder, slash, name = path.rpartition("/")
+    stem, dot, endings = name.partition(".")
+    for number in count(2):
+        yield f"{folder}{slash}{stem}-{number}{dot}{endings}"

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from copydesk.content.document import Content, Document, Ref
-from copydesk.files.dates import iso_date
-from copydesk.files.export_paths import homes_of
-from copydesk.files.markdown_file import MarkdownFile, with_lf
-from copydesk.files.rendering import render
+from copydesk.files.line_endings import with_lf
+from copydesk.files.markdown_file import MarkdownFile
+from copydesk.files.rendering import RenderedFile, render
 from copydesk.store.site import Site
+from copydesk.store.source_files import SourceFile
 
 # How far back a file is looked for in a document's history. An older one counts as changed by hand.
 MAX_VERSIONS = 200
 
 
-class Ledger:
+class FileLedger:
+    """The site's documents and imported files, as they stood at the start of an import or export."""
+
     def __init__(self, site: Site) -> None:
         self.site = site
         self.collections = site.store.schemas.all()
@@ -22,46 +24,66 @@ class Ledger:
         self.files = {source.file for source in self.sources.values()}
         self.current = {document.ref: document for document in site.store.mirror.documents()}
 
-    @cached_property
-    def homes(self) -> dict[Ref, str]:
-        imported = {ref: source.file for ref, source in self.sources.items()}
-        new = [ref for ref in self.current if ref not in imported]
-        return homes_of(imported, new, self.site.locales(), self._date_of)
-
     def history(self, ref: Ref, *, since: int = 1) -> Iterator[Document]:
         """Newest first, deletions included."""
         documents = self.site.store.documents
-        if latest := documents.latest(ref):
-            yield latest
-            numbers = range(latest.version - 1, max(since - 1, latest.version - MAX_VERSIONS), -1)
-            yield from filter(None, (documents.version(ref, number) for number in numbers))
+        latest = documents.latest(ref)
+        if latest is None:
+            return
+        yield latest
+        oldest = max(since, latest.version - MAX_VERSIONS + 1)
+        for number in reversed(range(oldest, latest.version)):
+            version = documents.version(ref, number)
+            if version:
+                yield version
+
+    def created_at(self, ref: Ref) -> str:
+        first = self.site.store.documents.version(ref, 1)
+        return first.revision.created_at if first and first.revision else ""
 
     def as_imported(self, ref: Ref) -> Content:
+        """The content that the document's file gave it, which is empty if it has no file."""
         source = self.sources.get(ref)
-        document = source and self.site.store.documents.version(ref, source.version)
+        document = self.site.store.documents.version(ref, source.version) if source else None
         return document.content if document else Content()
 
-    def text_of(self, document: Document) -> str:
-        source, collection = self.sources.get(document.ref), self.collections.get(document.ref.collection)
+    def rendered(self, document: Document) -> RenderedFile:
+        """The file that export gives for this version."""
+        source = self.sources.get(document.ref)
         if source and source.version == document.version and not source.draft:
-            return source.text
-        file = MarkdownFile.parse(source.text if source else self._blank_file(document.ref))
-        before, fields = self.as_imported(document.ref), collection.fields if collection else ()
-        was_published = bool(source and source.draft and document.live_version)
-        return render(file, before, document.content, fields, undraft=was_published)
+            return RenderedFile(source.text)
+        collection = self.collections.get(document.ref.collection)
+        return render(
+            MarkdownFile.parse(source.text if source else self._blank_file(document.ref)),
+            before=self.as_imported(document.ref),
+            after=document.content,
+            fields=collection.fields if collection else (),
+            undraft=bool(source and source.draft and document.live_version),
+        )
 
-    def has_exported(self, document: Document, text: str) -> bool:
+    def is_export_of(self, document: Document, text: str) -> bool:
         """Whether export gives this text for that version. Git may have changed the line endings since."""
-        return not document.deleted and with_lf(self.text_of(document)) == with_lf(text)
+        return not document.deleted and with_lf(self.rendered(document).text) == with_lf(text)
+
+    def holds(self, ref: Ref, data: bytes) -> bool:
+        """Whether the store has all that this file says, so that replacing or removing it loses nothing."""
+        text = data.decode(errors="surrogateescape")
+        source = self.sources.get(ref)
+        if source and source.text == text:
+            return True
+        return any(self.is_export_of(version, text) for version in self.history(ref))
 
     def _blank_file(self, ref: Ref) -> str:
-        """With the kind of front matter that the collection has, or else the site."""
-        kin = (source for source in self.sources.values() if source.ref.collection == ref.collection)
-        model = next(kin, None) or next(iter(self.sources.values()), None)
-        fence = "+++" if model and MarkdownFile.parse(model.text).language == "toml" else "---"
+        """An empty file with the kind of front matter that the collection has, or else the site."""
+        languages = self._languages
+        language = languages.get(ref.collection, next(iter(languages.values()), ""))
+        fence = "+++" if language == "toml" else "---"
         return f"{fence}\n{fence}\n\n"
 
-    def _date_of(self, ref: Ref) -> str:
-        first = self.site.store.documents.version(ref, 1)
-        created = first.revision.created_at if first and first.revision else ""
-        return (iso_date(str(self.current[ref].content.fields.get("date"))) or created)[:10]
+    @cached_property
+    def _languages(self) -> dict[str, str]:
+        """For each collection, the language of its first file's front matter."""
+        firsts: dict[str, SourceFile] = {}
+        for source in self.sources.values():
+            firsts.setdefault(source.ref.collection, source)
+        return {name: MarkdownFile.parse(source.text).language for name, source in firsts.items()}

@@ -1,42 +1,51 @@
-"""What a file's path says about it: its collection, its locale and its name."""
+"""Reads what a file's path says about it: its collection, its locale and its name."""
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from copydesk.content.schedule import ROOT_COLLECTION
 from copydesk.files.locales import (
-    Mention,
-    Position,
+    LocaleMark,
+    LocalePosition,
     find_locales,
     folders_named_in_words,
     is_language_tag,
     site_spelling,
 )
 
-ROOT_COLLECTION = "pages"
 INDEX_NAMES = ("index", "_index")
-DATED_NAME = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[-_](.+)")
 
-WRAPPERS = re.compile(r"(?:src/(?:data/)?)?(?:content/)?")
-
-_DOCUSAURUS = re.compile(r"i18n/([^/]+)/docusaurus-plugin-content-(docs(?:/current)?|blog|pages)/(.+)")
-_PLUGINS = {"docs": "docs/current", "versioned_docs": "docs", "": "pages"}
+_MAX_COLLECTION_CHARS = 64
+_WRAPPER = re.compile(r"(?:src/(?:data/)?)?(?:content/)?")
+_SUFFIXED = re.compile(r"(?P<stem>.*[^/])\.(?P<mark>[^./]+)(?P<extension>\.\w+)")
+_DOCUSAURUS_TRANSLATION = re.compile(
+    r"""
+    i18n/(?P<mark>[^/]+)
+    /docusaurus-plugin-content-(?P<plugin>docs(?:/current)?|blog|pages)
+    /(?P<rest>.+)
+    """,
+    re.VERBOSE,
+)
+_PLUGIN_OF_FOLDER = {"docs": "docs/current", "versioned_docs": "docs", "": "pages"}
 
 
 @dataclass(frozen=True)
-class Place:
-    """`names` lead from the collection's `folder` to the file, without its locale and extension."""
+class PathParts:
+    """A file's path, taken apart."""
 
     file: str
+    # Folders above the collections that are no part of any address, such as src/content/.
     wrapper: str
+    # The collection's folder, or empty for a file at the top.
     folder: str
+    # From that folder to the file, without its locale and extension.
     names: tuple[str, ...]
     extension: str
     locale: str | None = None
-    position: Position | None = None
+    position: LocalePosition | None = None
     # The locale as the path spells it.
     mark: str | None = None
 
@@ -45,83 +54,99 @@ class Place:
         if self.folder == "_drafts":
             return "posts"
         name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", self.folder))
-        return name.lstrip("_-")[:64].rstrip("-") or ROOT_COLLECTION
+        name = name.lstrip("_-")[:_MAX_COLLECTION_CHARS].rstrip("-")
+        return name or ROOT_COLLECTION
 
     @property
-    def is_index(self) -> bool:
-        return self.names[-1].lower() in INDEX_NAMES
+    def page_names(self) -> tuple[str, ...]:
+        """The names of its page. An index file stands for its folder."""
+        return self.names[:-1] if self.names[-1].lower() in INDEX_NAMES else self.names
 
     @property
     def is_in_drafts(self) -> bool:
         return "_drafts" in (self.folder, *self.names[:-1])
 
     def path(self) -> str:
-        """The inverse of `places_of`, for a place that has no file yet."""
+        """Puts the parts together, for a document that has no file yet."""
+        name = "/".join(self.names)
         if self.position == "plugin":
-            plugin = _PLUGINS.get(self.folder, self.folder)
-            return (
-                f"i18n/{self.mark}/docusaurus-plugin-content-{plugin}/{'/'.join(self.names)}{self.extension}"
-            )
-        at = {self.position: self.mark}
-        stem = "/".join(filter(None, (at.get("outer"), self.folder, at.get("inner"), *self.names)))
-        return self.wrapper + ".".join(filter(None, (stem, at.get("suffix")))) + self.extension
+            plugin = _PLUGIN_OF_FOLDER.get(self.folder, self.folder)
+            return f"i18n/{self.mark}/docusaurus-plugin-content-{plugin}/{name}{self.extension}"
+        folder = f"{self.folder}/" if self.folder else ""
+        if self.position == "outer":
+            folder = f"{self.mark}/{folder}"
+        elif self.position == "inner":
+            folder = f"{folder}{self.mark}/"
+        elif self.position == "suffix":
+            name = f"{name}.{self.mark}"
+        return self.wrapper + folder + name + self.extension
 
 
-def places_of(files: Sequence[str], known_locales: Sequence[str]) -> list[Place]:
+def parts_of(files: Sequence[str], known_locales: Sequence[str]) -> list[PathParts]:
+    """The parts of each path. They are read together, since one path alone may not tell a locale."""
     # Beside a Hugo home page, a folder named content or src is a section like any other.
     is_content_root = any(file.startswith("_index.") for file in files)
-    wrappers = {file: "" if is_content_root else WRAPPERS.findall(file)[0] for file in files}
-    paths = {file: file.removeprefix(wrapper) for file, wrapper in wrappers.items()}
-    mentions = (mention for path in paths.values() for mention in _mentions(path))
-    locales = find_locales(mentions, paths.values(), known_locales)
-    locales |= folders_named_in_words(paths.values(), known_locales)
-    places = [
-        _docusaurus_translation(file, known_locales) or _place(file, wrappers[file], locales)
-        for file in files
-    ]
-    return _with_root_bundles(places)
+    paths = {file: file if is_content_root else without_wrapper(file) for file in files}
+    marked = [pair for path in paths.values() for pair in _marks_in(path)]
+    locales = find_locales(marked, paths.values(), known_locales)
+    locales |= folders_named_in_words(set(paths.values()), known_locales)
+    parts = []
+    for file, path in paths.items():
+        parts.append(_docusaurus_translation(file, known_locales) or _localised(file, path, locales))
+    return _with_root_bundles(parts)
 
 
-def _mentions(path: str) -> Iterator[Mention]:
+def without_wrapper(path: str) -> str:
+    return _WRAPPER.sub("", path, count=1)
+
+
+def _marks_in(path: str) -> Iterator[tuple[LocaleMark, str]]:
+    """Each name that stands where a locale can, with the path that is left without it."""
     *folders, name = path.split("/")
     if folders:
-        yield Mention("outer", folders[0], "/".join([*folders[1:], name]))
+        yield LocaleMark("outer", folders[0]), "/".join([*folders[1:], name])
     if len(folders) > 1:
-        yield Mention("inner", folders[1], "/".join([folders[0], *folders[2:], name]))
-    if suffixed := re.fullmatch(r"(.*[^/])\.([^./]+)(\.\w+)", path):
-        yield Mention("suffix", suffixed[2], suffixed[1] + suffixed[3])
+        yield LocaleMark("inner", folders[1]), "/".join([folders[0], *folders[2:], name])
+    suffixed = _SUFFIXED.fullmatch(path)
+    if suffixed:
+        yield LocaleMark("suffix", suffixed["mark"]), suffixed["stem"] + suffixed["extension"]
 
 
-def _place(file: str, wrapper: str, locales: Mapping[tuple[Position, str], str]) -> Place:
-    path = file.removeprefix(wrapper)
-    for position, name, rest in _mentions(path):
-        if locale := locales.get((position, name)):
-            return replace(_unlocalised(file, wrapper, rest), locale=locale, position=position, mark=name)
+def _localised(file: str, path: str, locales: Mapping[LocaleMark, str]) -> PathParts:
+    wrapper = file.removesuffix(path)
+    for mark, rest in _marks_in(path):
+        if mark in locales:
+            parts = _unlocalised(file, wrapper, rest)
+            return replace(parts, locale=locales[mark], position=mark.position, mark=mark.name)
     return _unlocalised(file, wrapper, path)
 
 
-def _unlocalised(file: str, wrapper: str, text: str) -> Place:
-    path = PurePosixPath(text)
-    folder, *names = (*(path.parts[:-1] or ("",)), path.stem)
-    return Place(file, wrapper, folder, tuple(names), path.suffix)
+def _unlocalised(file: str, wrapper: str, rest: str) -> PathParts:
+    path = PurePosixPath(rest)
+    folders = path.parts[:-1]
+    folder = folders[0] if folders else ""
+    return PathParts(file, wrapper, folder, (*folders[1:], path.stem), path.suffix)
 
 
-def _docusaurus_translation(file: str, known_locales: Sequence[str]) -> Place | None:
-    if not (match := _DOCUSAURUS.fullmatch(file)) or not is_language_tag(match[1]):
+def _docusaurus_translation(file: str, known_locales: Sequence[str]) -> PathParts | None:
+    found = _DOCUSAURUS_TRANSLATION.fullmatch(file)
+    if found is None or not is_language_tag(found["mark"]):
         return None
-    is_versioned = match[2] == "docs" and match[3].startswith("version-")
-    folder = "versioned_docs" if is_versioned else match[2].removesuffix("/current")
-    place = _unlocalised(file, "", f"{folder}/{match[3]}")
-    locale = site_spelling(match[1], known_locales) or match[1]
-    return replace(place, locale=locale, position="plugin", mark=match[1])
+    is_versioned = found["plugin"] == "docs" and found["rest"].startswith("version-")
+    folder = "versioned_docs" if is_versioned else found["plugin"].removesuffix("/current")
+    parts = _unlocalised(file, "", f"{folder}/{found['rest']}")
+    locale = site_spelling(found["mark"], known_locales) or found["mark"]
+    return replace(parts, locale=locale, position="plugin", mark=found["mark"])
 
 
-def _with_root_bundles(places: list[Place]) -> list[Place]:
+def _with_root_bundles(all_parts: list[PathParts]) -> list[PathParts]:
     """A top folder that holds nothing but `index.md` is one page, not a collection."""
-    others = Counter(place.folder for place in places if place.names != ("index",))
-    return [
-        replace(place, folder="", names=(place.folder, "index"))
-        if place.collection != ROOT_COLLECTION and not others[place.folder] and place.folder[0] != "_"
-        else place
-        for place in places
-    ]
+    fuller_folders = {parts.folder for parts in all_parts if parts.names != ("index",)}
+    result = []
+    for parts in all_parts:
+        is_collection = parts.folder in fuller_folders or parts.folder.startswith("_")
+        if is_collection or parts.collection == ROOT_COLLECTION:
+            result.append(parts)
+        else:
+            result.append(replace(parts, folder="", names=(parts.folder, "index")))
+    return result

@@ -1,146 +1,108 @@
-"""A folder as documents: each file read, and given an address that no other file has."""
+"""Reads the Markdown files of a folder, each with the locale and the address that its generator gives it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 from copydesk.content.document import Ref
-from copydesk.errors import CopydeskError
-from copydesk.files.addresses import Addresses, way_in
-from copydesk.files.folder import Remark, read_text
-from copydesk.files.generators.base import Generator, Source
-from copydesk.files.generators.project import detect
+from copydesk.errors import Invalid, TooLarge
+from copydesk.files.addresses import FolderAddresses, way_in
+from copydesk.files.generators.base import Generator, PageInput
+from copydesk.files.generators.registry import detect
 from copydesk.files.keys import draft_switches, named
-from copydesk.files.ledger import Ledger
+from copydesk.files.ledger import FileLedger
 from copydesk.files.locales import is_language_tag, is_unmistakable, site_spelling
 from copydesk.files.markdown_file import MarkdownFile
-from copydesk.files.path_parts import Place, places_of
-from copydesk.files.rebasing import way_down_from
-from copydesk.store.source_files import SourceFile
-from copydesk.wire import JsonObject
+from copydesk.files.path_parts import PathParts, parts_of
+from copydesk.files.tree import FileRemark, FileTree
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A file that could be read. `fields` have their names, and not yet their types."""
+class PageFile:
+    """A file that could be read. The fields of its `page` have their names, and not yet their types."""
 
-    place: Place
+    parts: PathParts
     markdown: MarkdownFile
-    source: Source
+    page: PageInput
 
     @property
     def file(self) -> str:
-        return self.place.file
+        return self.parts.file
+
+
+@dataclass(frozen=True)
+class FolderContents:
+    """The files of a folder, with the rules of the generator that builds them."""
+
+    addresses: FolderAddresses
+    # A sentence on how the generator was found.
+    explanation: str
+    pages: list[PageFile]
+    failed: list[FileRemark]
 
     @property
-    def fields(self) -> JsonObject:
-        return self.source.fields
+    def generator(self) -> Generator:
+        return self.addresses.generator
 
-    @property
-    def locale(self) -> str:
-        return self.source.locale
+    def wishes(self, file: PageFile) -> Iterator[Ref]:
+        """The refs that a file may have, best first and without end."""
+        for slug in self.generator.slugs(file.parts, file.page):
+            yield Ref(file.parts.collection, slug, file.page.locale)
 
+    def first_wish(self, file: PageFile) -> Ref:
+        return next(self.wishes(file))
 
-@dataclass
-class Reading:
-    addresses: Addresses
-    entries: dict[Ref, Entry] = field(default_factory=dict)
-    failed: list[Remark] = field(default_factory=list)
-    notes: list[Remark] = field(default_factory=list)
-    preface: list[str] = field(default_factory=list)
-
-    def wishes(self, entry: Entry) -> Iterator[Ref]:
-        """The addresses that a file may have, best first."""
-        slugs = self.addresses.generator.slugs(entry.place, entry.fields)
-        return (Ref(entry.place.collection, slug, entry.locale) for slug in slugs)
-
-    def is_draft(self, entry: Entry) -> bool:
-        is_marked = entry.place.is_in_drafts or bool(draft_switches(entry.markdown.values))
-        return is_marked or self.addresses.generator.is_in_draft_section(entry.source)
+    def is_draft(self, file: PageFile) -> bool:
+        if file.parts.is_in_drafts or draft_switches(file.markdown.values):
+            return True
+        return self.generator.is_in_draft_section(file.page)
 
 
-def read_folder(root: Path, files: Sequence[str], ledger: Ledger) -> Reading:
-    root, locales = root.resolve(), ledger.site.locales()
-    pages, failed = [], []
-    for place in places_of(files, locales):
-        collection = ledger.collections.get(place.collection)
+def read_folder(tree: FileTree, files: Sequence[str], ledger: FileLedger) -> FolderContents:
+    parsed = {}
+    failed = []
+    for file in files:
         try:
-            markdown = MarkdownFile.parse(read_text(root, place.file))
-        except CopydeskError as error:
-            failed.append(Remark(place.file, error.message))
-            continue
-        known = [each.name for each in collection.fields] if collection else ()
-        pages.append((place, markdown, named(markdown.values, known)))
-    generator, basis = detect(root, [(place, fields) for place, _, fields in pages])
-    own, way = _locale_of_folder(root, locales), way_in(root, generator)
-    main = _main_locale(generator, locales, {own, *(place.locale for place, _, _ in pages)})
-    addresses = Addresses(generator, way[:-1] if own else way, main)
-    entries = [
-        Entry(place, markdown, addresses.source(place, fields, place.locale or own or main))
-        for place, markdown, fields in pages
-    ]
-    generator.sources = [entry.source for entry in entries]
-    reading = Reading(addresses, failed=failed, preface=[basis])
-    _Registrar(reading, ledger, set(files)).register(entries)
-    return reading
+            parsed[file] = MarkdownFile.parse(tree.text(file))
+        except (Invalid, TooLarge) as error:
+            failed.append(FileRemark(file, error.message))
+
+    locales = ledger.site.locales()
+    all_parts = [parts for parts in parts_of(files, locales) if parts.file in parsed]
+    generator, explanation = detect(tree, parsed)
+    folder_locale = _locale_of_folder(tree, locales)
+    named_locales = {folder_locale, *(parts.locale for parts in all_parts)}
+    main_locale = _main_locale(generator, locales, named_locales)
+    way = way_in(tree, generator)
+    addresses = FolderAddresses(generator, way[:-1] if folder_locale else way, main_locale)
+
+    pages = []
+    for parts in all_parts:
+        markdown = parsed[parts.file]
+        collection = ledger.collections.get(parts.collection)
+        known_names = {field.name for field in collection.fields} if collection else set()
+        locale = parts.locale or folder_locale or main_locale
+        page = addresses.page(parts, named(markdown.values, known_names), locale)
+        pages.append(PageFile(parts, markdown, page))
+    generator.pages = [file.page for file in pages]
+    return FolderContents(addresses, explanation, pages, failed)
 
 
-def _main_locale(generator: Generator, known: Sequence[str], found: set[str | None]) -> str:
+def _main_locale(generator: Generator, known: Sequence[str], named_locales: set[str | None]) -> str:
     """The site's default, unless files name that one as a translation: `a.md` beside `a.en.md`."""
-    stated, default = str(generator.language()), known[0]
-    is_another = is_language_tag(stated) and not site_spelling(stated.partition("-")[0], [default])
-    return (site_spelling(stated, known) or stated) if is_another and default in found else default
+    default = known[0]
+    stated = str(generator.language())
+    if default not in named_locales or not is_language_tag(stated):
+        return default
+    if site_spelling(stated.partition("-")[0], [default]):
+        return default
+    return site_spelling(stated, known) or stated
 
 
-def _locale_of_folder(root: Path, known: Sequence[str]) -> str | None:
+def _locale_of_folder(tree: FileTree, known: Sequence[str]) -> str | None:
     """Importing content/fr after content/en must not replace the English pages."""
-    beside_another = is_language_tag(root.name) and any((root.parent / name).is_dir() for name in known)
-    return site_spelling(root.name, known) or (
-        root.name if is_unmistakable(root.name) or beside_another else None
-    )
-
-
-@dataclass
-class _Registrar:
-    reading: Reading
-    ledger: Ledger
-    present: set[str]
-
-    def register(self, entries: list[Entry]) -> None:
-        """A file keeps the document that it has. Of the rest, one whose own name is the slug goes first."""
-        newcomers = self._without_a_document(entries)
-        newcomers.sort(key=lambda entry: next(self.reading.wishes(entry)).slug != "/".join(entry.place.names))
-        losers = [entry for entry in newcomers if not self._claim(next(self.reading.wishes(entry)), entry)]
-        for entry in losers:
-            wanted = next(self.reading.wishes(entry))
-            ref = next(ref for ref in self.reading.wishes(entry) if self._claim(ref, entry))
-            holder = self.reading.entries.get(wanted) or self.ledger.sources[wanted]
-            message = f"{holder.file} has the slug {wanted.slug}, so this one is {ref.collection}/{ref.slug}."
-            self.reading.notes.append(Remark(entry.file, message))
-
-    def _without_a_document(self, entries: list[Entry]) -> list[Entry]:
-        way = way_down_from(self.present, self.ledger.files)
-        by_file = {way + file: ref for ref, file in self.ledger.homes.items()}
-        by_locale = {(way + source.file, ref.locale): ref for ref, source in self.ledger.sources.items()}
-        newcomers = []
-        for entry in entries:
-            ref = by_locale.get((entry.file, entry.locale)) or by_file.get(entry.file)
-            if ref and ref not in self.reading.entries and (entry.place.locale or ref.locale == entry.locale):
-                self.reading.entries[ref] = entry
-            else:
-                newcomers.append(entry)
-        return newcomers
-
-    def _claim(self, ref: Ref, entry: Entry) -> bool:
-        source = self.ledger.sources.get(ref)
-        is_free = ref not in self.reading.entries and (source is None or self._has_moved(source, entry))
-        if is_free:
-            self.reading.entries[ref] = entry
-        return is_free
-
-    def _has_moved(self, source: SourceFile, entry: Entry) -> bool:
-        """The same page under another path, or seen from another folder, as opposed to another site's."""
-        shorter, longer = sorted((source.file, entry.file), key=len)
-        old, new = MarkdownFile.parse(source.text), entry.markdown
-        is_alike = old.body == new.body and bool(old.body or old.values == new.values)
-        return source.file not in self.present and (is_alike or longer.endswith(f"/{shorter}"))
+    name = tree.root.name
+    spelling = site_spelling(name, known)
+    if spelling or not is_language_tag(name):
+        return spelling
+    is_beside_another = any(map(tree.above(1).has_folder, known))
+    return name if is_unmistakable(name) or is_beside_another else None

@@ -1,21 +1,40 @@
-"""New values in YAML, spelled so that YAML 1.1 and 1.2 readers take them alike."""
+"""Spells new values in YAML, so that readers of YAML 1.1 and 1.2 take them alike."""
 
 import json
 import re
 
-from copydesk.files.dates import Moment
+from copydesk.files.scalars import Moment
 from copydesk.wire import Json
 
 _KEYWORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_PLAIN_START = re.compile(
+    r"""
+    [^\W\d_]                # a letter
+    | /                     # a path
+    | \d[\d.,]*[ ][^\W\d_]  # a count, such as 3 ways
+    """,
+    re.VERBOSE,
+)
+_ENDS_PLAIN_TEXT = re.compile(
+    r"""
+    :\s | \s\#   # a key, or a comment
+    | [:\s]$
+    | ---$       # Zola closes front matter at any line that ends so
+    """,
+    re.VERBOSE,
+)
+_FLOW_PUNCTUATION = re.compile(r"[,:?\[\]{}]")
 
 
 def inline(value: Json, style: str = "", *, in_flow: bool = False) -> str:
     """A value on one line, with the quotes of `style` where they can hold it."""
     if isinstance(value, dict):
-        return "{" + ", ".join(flow_entry(key, child, style) for key, child in value.items()) + "}"
+        entries = [flow_entry(key, child, style) for key, child in value.items()]
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(inline(child, style, in_flow=True) for child in value) + "]"
+        items = [inline(child, style, in_flow=True) for child in value]
+        return "[" + ", ".join(items) + "]"
     if isinstance(value, float):
         return re.sub(r"^(-?\d+)e", r"\1.0e", repr(value))  # to YAML 1.1, 1e+30 is text
     if not isinstance(value, str):
@@ -28,41 +47,56 @@ def inline(value: Json, style: str = "", *, in_flow: bool = False) -> str:
 
 
 def flow_entry(key: str, value: Json, style: str) -> str:
+    """A key and its value, as they stand between braces."""
     return f"{inline(key, style, in_flow=True)}: {inline(value, style, in_flow=True)}"
 
 
-def block_lines(value: Json) -> list[str]:
-    """A value in block style, with no indentation of its own."""
-    if not is_nested(value):
-        return [inline(value)]
-    if isinstance(value, dict):
-        return [line for key, child in value.items() for line in _entry_lines(inline(key), child)]
-    items = map(block_lines, value)
-    return [("  " if index else "- ") + line for item in items for index, line in enumerate(item)]
+def block(value: Json, columns: int = 0) -> str:
+    """A value in block style, as whole lines that are indented so far."""
+    indent = " " * columns
+    return "".join(f"{indent}{line}\n" for line in _block_lines(value))
 
 
 def is_nested(value: Json) -> bool:
+    """Whether block style gives it lines of its own."""
     return isinstance(value, dict | list) and bool(value)
 
 
 def escaped(text: str, style: str) -> str:
+    """The text as it stands inside a scalar of that style."""
     if style == '"':
         as_json = json.dumps(text, ensure_ascii=False)[1:-1]
         return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", as_json)
-    return text.replace("'", "''") if style == "'" else text
+    if style == "'":
+        return text.replace("'", "''")
+    return text
 
 
 def is_plain_text(text: str, *, in_flow: bool = False) -> bool:
-    """Whether every reader takes it for text without quotes: it starts with a word, a path or a count."""
-    return (
-        re.match(r"[^\W\d_]|/|\d[\d.,]* [^\W\d_]", text) is not None
-        and text.lower() not in _KEYWORDS
-        and not _NEEDS_ESCAPE.search(text)
-        and not re.search(r"[,:?\[\]{}]|\s#|\s$" if in_flow else r":\s|\s#|[:\s]$", text)
-    )
+    """Whether every reader takes it for text without quotes."""
+    if not _PLAIN_START.match(text) or text.lower() in _KEYWORDS:
+        return False
+    if in_flow and _FLOW_PUNCTUATION.search(text):
+        return False
+    return not (_NEEDS_ESCAPE.search(text) or _ENDS_PLAIN_TEXT.search(text))
+
+
+def _block_lines(value: Json) -> list[str]:
+    if not is_nested(value):
+        return [inline(value)]
+    lines = []
+    if isinstance(value, dict):
+        for key, child in value.items():
+            lines += _entry_lines(inline(key), child)
+        return lines
+    for item in value:
+        first, *rest = _block_lines(item)
+        lines.append(f"- {first}")
+        lines += [f"  {line}" for line in rest]
+    return lines
 
 
 def _entry_lines(key: str, value: Json) -> list[str]:
-    if is_nested(value):
-        return [f"{key}:", *(f"  {line}" for line in block_lines(value))]
-    return [f"{key}: {inline(value)}"]
+    if not is_nested(value):
+        return [f"{key}: {inline(value)}"]
+    return [f"{key}:", *(f"  {line}" for line in _block_lines(value))]

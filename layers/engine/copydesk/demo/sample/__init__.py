@@ -13,24 +13,29 @@ from copydesk.writes.writer import Writer
 
 
 def sample() -> JsonObject:
+    """The sample's name, description, collections and documents."""
     site: JsonObject = json.loads((files(__name__) / "site.json").read_bytes())
     return site
 
 
+def sample_collections() -> list[Collection]:
+    return [Collection.parse(definition["name"], definition) for definition in sample()["collections"]]
+
+
 def add_sample(site: Site) -> None:
-    for definition in sample()["collections"]:
-        site.store.schemas.put(Collection.parse(definition["name"], definition))
+    for collection in sample_collections():
+        site.store.schemas.put(collection)
     planner = Planner(site, Actor(LOCAL_ADMIN, "import"))
-    plans = [planner.plan(_change(site, document)) for document in sample()["documents"]]
+    plans = [planner.plan(_creation(site, document)) for document in sample()["documents"]]
     Writer(site.store).save_all(plans, "Added the sample site")
 
 
 def is_sample(site: Site) -> bool:
     """Whether the store holds the sample's collections and no others."""
-    return site.store.schemas.all().keys() == {collection["name"] for collection in sample()["collections"]}
+    return site.store.schemas.all().keys() == {definition["name"] for definition in sample()["collections"]}
 
 
-def _change(site: Site, document: JsonObject) -> Edit:
+def _creation(site: Site, document: JsonObject) -> Edit:
     content = Replace(fields=document["fields"], body=document.get("body"), seo=document.get("seo"))
     steps = (content, Publish()) if document["live"] else (content,)
     return Edit(ref=site.ref(document["collection"], document["slug"]), based_on=0, steps=steps)

@@ -1,12 +1,11 @@
-"""Taking the sample site out of a store, so that a first import is not mixed with it."""
-
-from typing import NamedTuple
+"""Takes the sample site out of a store, so that a first import is not mixed with it."""
 
 from copydesk.access import LOCAL_ADMIN, Actor
-from copydesk.content.document import Document, Ref
+from copydesk.content.document import Document
 from copydesk.content.fields import Collection
-from copydesk.demo.sample import sample
+from copydesk.demo.sample import sample_collections
 from copydesk.store.site import Site
+from copydesk.wording import first_few
 from copydesk.writes.edit import Delete, Edit
 from copydesk.writes.plan import Plan, Planner
 from copydesk.writes.writer import Writer
@@ -14,43 +13,52 @@ from copydesk.writes.writer import Writer
 _MAX_VERSIONS = 1000
 
 
-class Removal(NamedTuple):
-    removed: int
-    kept: list[Ref]
-
-
-def remove_sample(site: Site) -> Removal | None:
-    """What a person wrote or changed stays. None if the store holds no sample page, or a real site."""
-    names = [collection["name"] for collection in sample()["collections"]]
-    documents = site.store.documents.all_in(*names)
-    doomed = [each for each in documents if _is_only_sample(site, each)]
+def remove_sample(site: Site) -> list[str]:
+    """Removes what no person wrote or changed, and says so. It does nothing once a real site is imported."""
+    names = [collection.name for collection in sample_collections()]
+    doomed = [each for each in site.store.documents.all_in(*names) if _is_only_sample(site, each)]
     if not doomed or site.store.source_files.all():
-        return None
-    changes = [Edit(ref=each.ref, based_on=each.version, steps=(Delete(),)) for each in doomed]
-    outcomes = Planner(site, Actor(LOCAL_ADMIN, "import")).plan_all(changes)
-    if plans := [each for each in outcomes if isinstance(each, Plan)]:
-        Writer(site.store).save_all(plans, "Removed the sample site")
-    kept = [each.ref for each in site.store.documents.all_in(*names)]
-    as_they_came = [Collection.parse(each["name"], each) for each in sample()["collections"]]
-    for collection in (each for each in site.store.schemas.all().values() if each in as_they_came):
-        if any(ref.collection == collection.name for ref in kept):
-            site.store.schemas.put(_undemanding(collection))
-        else:
-            site.store.schemas.remove(collection.name)
-    return Removal(len(plans), kept)
+        return []
+    edits = [Edit(ref=document.ref, based_on=document.version, steps=(Delete(),)) for document in doomed]
+    outcomes = Planner(site, Actor(LOCAL_ADMIN, "import")).plan_all(edits)
+    removed = [outcome for outcome in outcomes if isinstance(outcome, Plan)]
+    if removed:
+        Writer(site.store).save_all(removed, "Removed the sample site")
+    kept = [document.ref for document in site.store.documents.all_in(*names)]
+    _retire_collections(site, in_use={ref.collection for ref in kept})
+    sentences = [
+        f"Removed the sample site ({len(removed)} pages). If copydesk dev is running, start it again."
+    ]
+    if kept:
+        sentences.append(f"Kept what a person wrote or edited: {first_few(kept, 10)}.")
+        sentences.append("An export writes those too, unless they are deleted in Studio.")
+    return sentences
 
 
 def _is_only_sample(site: Site, document: Document) -> bool:
     """The sample is the one import that has no files."""
     if document.origin:
         return False
-    history = [each for _, each in site.store.documents.history(document.ref, offset=0, limit=_MAX_VERSIONS)]
-    by_hand = any(each.source == "human" and "save" in each.actions for each in history)
-    made_anew = any("create" in each.actions for each in history[:-1])
-    return history[-1].source == "import" and not (by_hand or made_anew)
+    history = site.store.documents.history(document.ref, offset=0, limit=_MAX_VERSIONS)
+    *later, first = [revision for _, revision in history]
+    saved_by_hand = any(each.source == "human" and "save" in each.actions for each in later)
+    made_anew = any("create" in each.actions for each in later)
+    return first.source == "import" and not (saved_by_hand or made_anew)
+
+
+def _retire_collections(site: Site, in_use: set[str]) -> None:
+    """A collection that an admin has changed stays as it is."""
+    for collection in sample_collections():
+        if site.store.schemas.get(collection.name) != collection:
+            continue
+        if collection.name in in_use:
+            site.store.schemas.put(_undemanding(collection))
+        else:
+            site.store.schemas.remove(collection.name)
 
 
 def _undemanding(collection: Collection) -> Collection:
     """The sample's required fields and addresses must not bind the files that come next."""
     fields = tuple(field.model_copy(update={"required": False}) for field in collection.fields)
-    return collection.model_copy(update={"fields": fields, "path": collection.path and None})
+    path = False if collection.path is False else None
+    return collection.model_copy(update={"fields": fields, "path": path})

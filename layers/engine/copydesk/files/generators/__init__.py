@@ -1,1 +1,4 @@
-"""Each generator's rules for a page's address."""
+"""Each generator's rules for a page's address, and for when it is built.
+
+To add one, subclass `base.Generator` in a file of its own, and list it in `registry.GENERATORS`.
+"""

@@ -1,81 +1,144 @@
-"""Hugo and Zola, whose sections are folders with an `_index` file."""
+"""Hugo, whose sections are folders with an `_index` file."""
 
 import posixpath
 import re
+from typing import Self
 
 import regex
 
-from copydesk.files.generators.base import (
-    NO_PAGE,
-    Generator,
-    Source,
-    date_tokens,
-    filled,
-    hyphenated,
-    table,
-    unaccented,
-)
+from copydesk.content.page import cascaded_values
+from copydesk.content.schedule import DateRules
+from copydesk.files.generators.base import NO_PAGE, Generator, PageInput
+from copydesk.files.generators.project import Project, table
+from copydesk.files.generators.spelling import date_tokens, filled
 from copydesk.files.keys import draft_switches
+from copydesk.wire import Json, JsonObject
 
-_ZOLA_DATE = re.compile(r"^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?\s?[-_]\s?(?=.)")
-
+_ENDINGS = ("toml", "yaml", "yml", "json")
+_WHOLE_CONFIGURATIONS = ("config", "hugo")
+# In config/_default, any other file holds the table of its name. These are the tables that matter here.
+_TABLES = ("languages", "permalinks", "frontmatter", "params")
 _UNRENDERED = ("never", "link", False)
+
+# The keys that Hugo looks in for each of a page's dates, unless the `frontmatter` table lists others.
+_DEFAULT_DATE_KEYS = {
+    "date": ("date", "publishdate", "lastmod"),
+    "publishdate": ("publishdate", "date"),
+    "expirydate": ("expirydate",),
+}
+_ALIASES = {
+    "publishdate": ("pubdate", "published"),
+    "lastmod": ("modified",),
+    "expirydate": ("unpublishdate",),
+}
 
 
 class Hugo(Generator):
+    name = "hugo"
     content_folder = "content"
 
-    def url(self, source: Source, prefix: str) -> str:
-        if self.settings.get("defaultcontentlanguageinsubdir"):
-            prefix = f"/{source.locale}"
-        url = super().url(source, prefix.lower())
-        if self.stated_url(source) and (stated := source.text("url")):
-            url = url if stated.startswith("/") else prefix.lower() + url
-            return url if "." in posixpath.basename(url) else url.rstrip("/") + "/"
-        return url
+    @classmethod
+    def configured_in(cls, project: Project) -> Self | None:
+        files = _configuration_files(project) if project.leads_into("content") else []
+        if not files:
+            return None
+        settings: JsonObject = {}
+        for file in files:
+            stem = posixpath.basename(file).partition(".")[0]
+            values = _with_lower_keys(project.settings(file))
+            settings |= values if stem in _WHOLE_CONFIGURATIONS else {stem: values}
+        return cls(project, settings)
 
-    def path(self, source: Source) -> str:
-        in_bundle = any(each.names and each is not source for each in self.indexes_above(source, "index"))
-        renders = (table(source.fields, name).get("render") for name in ("build", "_build"))
-        is_unbuilt = source.fields.get("headless") is True or any(each in _UNRENDERED for each in renders)
-        if (in_bundle and self.project) or is_unbuilt:
+    def url(self, page: PageInput, prefix: str) -> str:
+        if self.settings.get("defaultcontentlanguageinsubdir"):
+            prefix = f"/{page.locale}"
+        prefix = prefix.lower()
+        url = super().url(page, prefix)
+        stated = page.text("url")
+        if not (stated and self.stated_url(page)):
+            return url
+        if not stated.startswith("/"):
+            url = prefix + url
+        names_a_file = "." in posixpath.basename(url)
+        return url if names_a_file else url.rstrip("/") + "/"
+
+    def path(self, page: PageInput) -> str:
+        if self._is_bundled_resource(page) or _is_unbuilt(page):
             return NO_PAGE
-        if not source.names:
+        if not page.names:
             return "/"
-        is_section = source.path[-1] == "_index"
-        slug = "" if is_section else source.text("slug")
-        path = self._by_rule(source, slug) or "/".join([*source.names[:-1], slug or source.names[-1]])
-        path = re.sub(r"-?\s+-?", "-", regex.sub(r"[^\w\s./#+~@-]", "", path)).rstrip("/")
-        path = path if self.settings.get("disablepathtolower") else path.lower()
-        return path + (".html" if self.settings.get("uglyurls") is True and not is_section else "/")
+        slug = "" if _is_section(page) else page.text("slug")
+        path = self._by_permalinks(page, slug) or "/".join([*page.names[:-1], slug or page.names[-1]])
+        path = regex.sub(r"[^\w\s./#+~@-]", "", path)
+        path = re.sub(r"-?\s+-?", "-", path).rstrip("/")
+        if not self.settings.get("disablepathtolower"):
+            path = path.lower()
+        if self.settings.get("uglyurls") is True and not _is_section(page):
+            return f"{path}.html"
+        return f"{path}/"
+
+    def date_rules(self) -> DateRules:
+        return DateRules(
+            starts=() if self._is_on("buildfuture") else self._date_keys("publishdate"),
+            ends=() if self._is_on("buildexpired") else self._date_keys("expirydate"),
+            time_zone=self.project.time_zone(self.settings.get("timezone")) if self.project else "UTC",
+            cascades=True,
+        )
 
     def language(self) -> str | None:
         return self.settings.get("defaultcontentlanguage")
 
-    def is_in_draft_section(self, source: Source) -> bool:
-        """A cascade with a target is passed over: it may mean any few pages."""
-        cascades = [table(each.fields, "cascade") for each in self.indexes_above(source, "_index")]
-        whole = [each for each in cascades if each.keys().isdisjoint({"target", "_target"})]
-        nearest = next((each for each in (source.fields, *reversed(whole)) if "draft" in each), {})
-        return bool(draft_switches(nearest))
+    def is_in_draft_section(self, page: PageInput) -> bool:
+        """The nearest `draft` decides: the page's own, or else one that a section above cascades."""
+        cascades = [cascaded_values(section.fields) for section in self.indexes_above(page, "_index")]
+        for values in [page.fields, *reversed(cascades)]:
+            if "draft" in values:
+                return bool(draft_switches(values))
+        return False
 
-    def _by_rule(self, source: Source, slug: str) -> str | None:
-        is_section = source.path[-1] == "_index"
-        section = source.path[0].lower() if is_section or len(source.names) > 1 else "/"
-        own = table(self.settings, "languages", source.locale.lower(), "permalinks")
-        rules = own or table(self.settings, "permalinks")
-        rules = table(rules, "section") if is_section else rules | table(rules, "page")
-        return filled(rules[section], self._tokens(source, slug)) if section in rules else None
+    def _is_on(self, setting: str) -> bool:
+        return str(self.settings.get(setting)).lower() in ("true", "1")
 
-    def _tokens(self, source: Source, slug: str) -> dict[str, str]:
-        name, title = source.names[-1], source.text("title")
-        top = list(source.path[:1] if source.path[-1] == "_index" else source.names[:-1][:1])
-        deepest = [each.names for each in self.indexes_above(source, "_index") if each.names][-1:]
-        sections = list(deepest[0]) if deepest else top
+    def _date_keys(self, date: str) -> tuple[str, ...]:
+        """The front matter keys that give a page this date, in the order that Hugo tries them."""
+        stated = table(self.settings, "frontmatter").get(date, ":default")
+        keys: list[str] = []
+        for entry in stated if isinstance(stated, list) else [stated]:
+            names = _DEFAULT_DATE_KEYS[date] if entry == ":default" else [str(entry).lower()]
+            for name in names:
+                keys += [name, *_ALIASES.get(name, ())]
+                if name == "date" and date != "date":  # by then Hugo has filled in a missing `date`
+                    keys += self._date_keys("date")
+        return tuple(dict.fromkeys(keys))
+
+    def _is_bundled_resource(self, page: PageInput) -> bool:
+        """Beside an `index` file, other Markdown belongs to that page."""
+        bundles = [index for index in self.indexes_above(page, "index") if index.names and index is not page]
+        return self.project is not None and bool(bundles)
+
+    def _by_permalinks(self, page: PageInput, slug: str) -> str | None:
+        is_in_section = _is_section(page) or len(page.names) > 1
+        section = page.path[0].lower() if is_in_section else "/"
+        of_its_language = table(self.settings, "languages", page.locale.lower(), "permalinks")
+        permalinks = of_its_language or table(self.settings, "permalinks")
+        rules = table(permalinks, "section") if _is_section(page) else permalinks | table(permalinks, "page")
+        if section not in rules:
+            return None
+        return filled(rules[section], self._tokens(page, slug))
+
+    def _tokens(self, page: PageInput, slug: str) -> dict[str, str]:
+        name = page.names[-1]
+        title = page.text("title")
+        folders = page.path if _is_section(page) else page.names[:-1]
+        top = folders[:1]
+        with_an_index = [index.names for index in self.indexes_above(page, "_index") if index.names]
+        sections = with_an_index[-1] if with_an_index else top
         return {
-            **date_tokens(source.day(), monthname="%B", weekdayname="%A"),
-            **dict.fromkeys(("filename", "contentbasename"), name),
-            **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or name),
+            **date_tokens(page.day(), monthname="%B", weekdayname="%A"),
+            "filename": name,
+            "contentbasename": name,
+            "slugorfilename": slug or name,
+            "slugorcontentbasename": slug or name,
             "title": title,
             "slug": slug or title,
             "section": "".join(top),
@@ -85,24 +148,27 @@ class Hugo(Generator):
         }
 
 
-class Zola(Generator):
-    content_folder = "content"
+def _configuration_files(project: Project) -> list[str]:
+    """The later one wins."""
+    stems = [f"config/_default/{name}" for name in (*_WHOLE_CONFIGURATIONS, *_TABLES)]
+    if project.has_folder("content"):  # any program may have a file named config
+        stems.append("config")
+    stems.append("hugo")
+    return project.existing(f"{stem}.{ending}" for stem in stems for ending in _ENDINGS)
 
-    def stated_url(self, source: Source) -> str | None:
-        path = source.text("path").strip("/")
-        return f"/{path}/" if path else super().stated_url(source)
 
-    def path(self, source: Source) -> str:
-        """Only a page's own name is made into a slug. Its folders stay as they are."""
-        if source.path[-1] == "_index" or not source.names:
-            return "/".join(source.names) + "/"
-        slugify, name = table(self.settings, "slugify"), source.names[-1]
-        name = source.text("slug") or (name if slugify.get("paths_keep_dates") else _ZOLA_DATE.sub("", name))
-        name = hyphenated(unaccented(name)).lower() if slugify.get("paths", "on") == "on" else name
-        return "/".join([*source.names[:-1], name, ""])
+def _with_lower_keys(value: Json) -> Json:
+    """Hugo ignores the case of a key."""
+    if not isinstance(value, dict):
+        return value
+    return {key.lower(): _with_lower_keys(child) for key, child in value.items()}
 
-    def language(self) -> str | None:
-        return self.settings.get("default_language")
 
-    def is_in_draft_section(self, source: Source) -> bool:
-        return any(draft_switches(each.fields) for each in self.indexes_above(source, "_index"))
+def _is_section(page: PageInput) -> bool:
+    return page.path[-1] == "_index"
+
+
+def _is_unbuilt(page: PageInput) -> bool:
+    if page.fields.get("headless") is True:
+        return True
+    return any(table(page.fields, key).get("render") in _UNRENDERED for key in ("build", "_build"))

@@ -1,10 +1,14 @@
 """Jekyll, whose collections are folders that start with an underscore."""
 
-import re
 from fnmatch import fnmatchcase
+from typing import Self
 
-from copydesk.files.generators.base import NO_PAGE, Generator, Source, date_tokens, filled, hyphenated, table
-from copydesk.files.path_parts import DATED_NAME
+from copydesk.content.dates import DATED_NAME
+from copydesk.content.schedule import DateRules
+from copydesk.content.site_generator import JEKYLL_DATES, is_in_jekyll_collection
+from copydesk.files.generators.base import NO_PAGE, Generator, PageInput
+from copydesk.files.generators.project import Project, table
+from copydesk.files.generators.spelling import date_tokens, filled, hyphenated
 from copydesk.wire import Json
 
 _STYLES = {
@@ -16,28 +20,61 @@ _STYLES = {
 _POST_FOLDERS = ("_posts", "_drafts")
 # Without front matter these make no page, even on GitHub Pages.
 _ABOUT_THE_PROJECT = ("readme", "license", "contributing", "code_of_conduct")
+_KEPT_IN_A_TITLE = "._~!$&'()+,;=@"
 
 
 class Jekyll(Generator):
-    def path(self, source: Source) -> str:
-        if self.project and not source.fields and "/".join(source.path).lower() in _ABOUT_THE_PROJECT:
+    name = "jekyll"
+
+    @classmethod
+    def configured_in(cls, project: Project) -> Self | None:
+        """A configuration above a folder that is no collection is another site's."""
+        files = project.existing(["_config.yml", "_config.yaml"])
+        if not files or (project.way_in and not project.way_in[0].startswith("_")):
+            return None
+        return cls(project, project.settings(files[0]))
+
+    def path(self, page: PageInput) -> str:
+        if self.project and not page.fields and "/".join(page.path).lower() in _ABOUT_THE_PROJECT:
             return NO_PAGE
-        folders = source.path[:-1]
-        home = next((name for name in folders if name.startswith("_")), "_pages")
-        kind = "posts" if home in _POST_FOLDERS else home[1:]
+        above, folder, inside = _split_at_collection(page)
+        kind = "posts" if folder in _POST_FOLDERS else folder[1:] or "pages"
         collection = table(self.settings, "collections", kind)
         if collection and not collection.get("output") and kind != "posts":
             return NO_PAGE
-        above = folders[: folders.index(home)] if home in folders else ()
-        inside = source.names[len(above) + (home in folders) :]
-        rules = [source.fields.get("permalink"), self._default(source, kind), collection.get("permalink")]
-        tokens = self._tokens(source, above) | {"collection": kind, "path": "/".join(inside)}
-        paths = (filled(rule, tokens) for rule in [*rules, self._style if kind == "posts" else None])
-        plain = "/".join([kind, *inside] if home in folders else inside)
-        return next(filter(None, paths), plain + (self._ending if source.names == source.path else "/"))
+        rules = [page.fields.get("permalink"), self._default_rule(page, kind), collection.get("permalink")]
+        if kind == "posts":
+            rules.append(self._style)
+        tokens = self._tokens(page, above) | {"collection": kind, "path": "/".join(inside)}
+        for rule in rules:
+            path = filled(rule, tokens)
+            if path:
+                return path
+        names = (kind, *inside) if folder else inside
+        is_index = page.names != page.path
+        return "/".join(names) + ("/" if is_index else self._ending)
+
+    def date_rules(self) -> DateRules:
+        """Jekyll holds back a post or a collection's document that is dated in the future, but not a page."""
+        if self.settings.get("future") in (True, "yes", "on"):
+            return DateRules()
+        dated = {page.collection for page in self.pages if self._is_in_collection(page)}
+        return DateRules(
+            starts=JEKYLL_DATES.starts,
+            time_zone=self.project.time_zone(self.settings.get("timezone")) if self.project else "UTC",
+            collections=tuple(sorted(dated)),
+        )
+
+    def _is_in_collection(self, page: PageInput) -> bool:
+        if page.section == "_pages":
+            return "pages" in table(self.settings, "collections")
+        if page.section == self.settings.get("collections_dir"):
+            return True
+        return is_in_jekyll_collection("/".join(page.path))
 
     @property
     def _style(self) -> str:
+        """The rule for a post's address."""
         style = str(self.settings.get("permalink"))
         return style if ":" in style else _STYLES.get(style, _STYLES["date"])
 
@@ -48,30 +85,50 @@ class Jekyll(Generator):
             return "/"
         return ".html" if self._style.endswith((":output_ext", ".html")) else ""
 
-    def _default(self, source: Source, kind: str) -> Json:
+    def _default_rule(self, page: PageInput, kind: str) -> Json:
         """The permalink that `defaults` gives the file. The longest path wins, and then the last."""
-        defaults, file, found = self.settings.get("defaults"), "/".join(source.path), {}
-        for each in defaults if isinstance(defaults, list) else ():
-            scope, rule = table(each, "scope"), table(each, "values").get("permalink")
+        defaults = self.settings.get("defaults")
+        if not isinstance(defaults, list):
+            return None
+        file = "/".join(page.path)
+        rules_by_length = {}
+        for default in defaults:
+            scope = table(default, "scope")
+            rule = table(default, "values").get("permalink")
             path = str(scope.get("path") or "*").strip("/")
             if rule and scope.get("type", kind) == kind and fnmatchcase(f"{file}/", f"{path}/*"):
-                found[len(path)] = rule
-        return found[max(found)] if found else None
+                rules_by_length[len(path)] = rule
+        return rules_by_length[max(rules_by_length)] if rules_by_length else None
 
-    def _tokens(self, source: Source, above: tuple[str, ...]) -> dict[str, str]:
-        day, name = source.day(), source.path[-1]
+    def _tokens(self, page: PageInput, above: tuple[str, ...]) -> dict[str, str]:
+        name = page.path[-1]
         dated = DATED_NAME.fullmatch(name)
-        slug = source.text("slug") or (dated[4] if dated else name)
-        stated = source.fields.get("categories") or source.fields.get("category") or []
-        folders = [each for each in above if each != self.settings.get("collections_dir")]
-        categories = [*folders, *map(str, stated if isinstance(stated, list) else str(stated).split())]
-        return {
-            **date_tokens(day, short_year="%y", y_day="%j", short_month="%b", long_month="%B"),
-            **({"i_month": str(day.month), "i_day": str(day.day)} if day else {}),
-            "title": hyphenated(slug, keep=re.escape("._~!$&'()+,;=@")),
+        slug = page.text("slug") or (dated["rest"] if dated else name)
+        tokens = {
+            "title": hyphenated(slug, keep=_KEPT_IN_A_TITLE),
             "slug": hyphenated(slug).lower(),
             "name": hyphenated(name).lower(),
             "basename": name,
-            "categories": "/".join(dict.fromkeys(map(str.lower, categories))),
+            "categories": "/".join(self._categories(page, above)),
             "output_ext": ".html",
         }
+        day = page.day()
+        if day:
+            tokens |= date_tokens(day, short_year="%y", y_day="%j", short_month="%b", long_month="%B")
+            tokens |= {"i_month": str(day.month), "i_day": str(day.day)}
+        return tokens
+
+    def _categories(self, page: PageInput, above: tuple[str, ...]) -> list[str]:
+        """The folders above `_posts`, and then those that the front matter lists."""
+        folders = [name for name in above if name != self.settings.get("collections_dir")]
+        stated = page.fields.get("categories") or page.fields.get("category") or []
+        listed = stated if isinstance(stated, list) else str(stated).split()
+        return list(dict.fromkeys(str(name).lower() for name in [*folders, *listed]))
+
+
+def _split_at_collection(page: PageInput) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
+    """The folders above the collection's, that folder, and the names inside. A plain page has only names."""
+    for depth, folder in enumerate(page.path[:-1]):
+        if folder.startswith("_"):
+            return page.path[:depth], folder, page.names[depth + 1 :]
+    return (), "", page.names

@@ -1,112 +1,105 @@
-"""Which generator builds a folder: by the configuration in or above it, or else by its files."""
+"""Reads a generator's configuration files. One that is a program is searched as text, and never run."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from copydesk.errors import CopydeskError, Invalid
-from copydesk.files.folder import read_text
-from copydesk.files.generators.base import Generator
-from copydesk.files.generators.hugo import Hugo, Zola
-from copydesk.files.generators.jekyll import Jekyll
-from copydesk.files.generators.node import Astro, Docusaurus, Eleventy
-from copydesk.files.markdown_file import with_lf
-from copydesk.files.path_parts import Place
+from dateutil import tz
+
+from copydesk.errors import Invalid, TooLarge
+from copydesk.files.line_endings import with_lf
 from copydesk.files.toml_editor import read_toml
+from copydesk.files.tree import FileTree
 from copydesk.files.yaml_reader import read_yaml
 from copydesk.wire import Json, JsonObject
 
-# Far enough to get from src/content/docs/fr to its project.
-_FOLDERS_ABOVE = 4
-_SCRIPTS = {
-    "astro.config.*": Astro,
-    "docusaurus.config.*": Docusaurus,
-    "eleventy.config.*": Eleventy,
-    ".eleventy.*js": Eleventy,
-}
-_DATA_ENDINGS = (".toml", ".yaml", ".yml", ".json")
-_TELLING_KEYS = {
-    Docusaurus: {"sidebar_position", "sidebar_label", "sidebar_class_name", "custom_edit_url"},
-    Astro: {"pubDate", "pubDatetime", "heroImage"},
-    Eleventy: {"eleventyNavigation", "eleventyExcludeFromCollections", "templateEngineOverride"},
-}
-_ZOLA_KEYS = frozenset({"extra", "taxonomies", "sort_by", "paginate_by", "page_template"})
+_SCRIPT_ENDINGS = ("cjs", "cts", "js", "mjs", "mts", "ts")
+_ZONE_NAME = re.compile(r"\w[\w/+-]{0,60}")
 
 
-def detect(root: Path, pages: Sequence[tuple[Place, JsonObject]]) -> tuple[Generator, str]:
-    """The generator, and a sentence on where the URLs come from."""
-    try:
-        if generator := _configured(root):
-            return (
-                generator,
-                f"URLs follow the {type(generator).__name__} configuration in {generator.project}.",
-            )
-        cause = "no generator's configuration is in or above the folder."
-    except Invalid as error:
-        cause = f"of {error.message}"
-    generator = _guessed(root, pages)
-    rules = "the folders" if type(generator) is Generator else f"{type(generator).__name__}'s defaults"
-    return generator, f"URLs follow {rules}, because {cause}"
+@dataclass
+class Project:
+    """A folder that may hold a generator's configuration. Its readers raise Invalid, and name the file."""
+
+    tree: FileTree
+    # The folders that lead from here to the imported one.
+    way_in: tuple[str, ...]
+    # A sentence for each part of the configuration that could not be used.
+    problems: list[str] = field(default_factory=list)
+    _data: dict[str, Json] = field(default_factory=dict)
+
+    def leads_into(self, folder: str) -> bool:
+        """Whether the imported folder is the project itself, or lies in this folder of it."""
+        return not self.way_in or self.way_in[0] == folder
+
+    def has_folder(self, name: str) -> bool:
+        return self.way_in[:1] == (name,) or self.tree.has_folder(name)
+
+    def existing(self, files: Iterable[str]) -> list[str]:
+        return [file for file in files if self.tree.has_file(file)]
+
+    def script(self, stem: str) -> str | None:
+        """The text of the JavaScript or TypeScript file of that name."""
+        files = self.existing(f"{stem}.{ending}" for ending in _SCRIPT_ENDINGS)
+        return self._text(files[0]) if files else None
+
+    def settings(self, file: str) -> JsonObject:
+        """The values in a TOML, YAML or JSON file."""
+        text = self._text(file)
+        try:
+            if file.endswith(".toml"):
+                return read_toml(text)
+            root = read_yaml(text)
+        except (Invalid, TooLarge) as error:
+            cause = error.message.replace(" front matter", "")
+            raise Invalid(f"{self.tree.key(file)}: {cause}") from None
+        return table(root.value if root else None)
+
+    def data(self, file: str) -> Json:
+        """The value in an optional JSON file, or None."""
+        if file not in self._data:
+            self._data[file] = self._read_data(file) if self.tree.has_file(file) else None
+        return self._data[file]
+
+    def time_zone(self, stated: Json) -> str:
+        """The zone that the configuration states, or else UTC, as on most build servers."""
+        if not stated:
+            return "UTC"
+        if isinstance(stated, str) and _ZONE_NAME.fullmatch(stated) and tz.gettz(stated):
+            return stated
+        self.problems.append(f"Dates are read in UTC, because the time zone {stated} is not known.")
+        return "UTC"
+
+    def _read_data(self, file: str) -> Json:
+        try:
+            return json.loads(self._text(file))
+        except Invalid as error:
+            self.problems.append(f"URLs ignore {error.message}")
+        except (ValueError, RecursionError) as error:
+            self.problems.append(f"URLs ignore {self.tree.key(file)}: Its JSON is broken: {error}.")
+        return None
+
+    def _text(self, file: str) -> str:
+        try:
+            return with_lf(self.tree.text(file).removeprefix("\ufeff"))
+        except (Invalid, TooLarge) as error:
+            raise Invalid(f"{self.tree.key(file)}: {error.message}") from None
 
 
-def _configured(root: Path) -> Generator | None:
-    for project in [root, *root.parents][: _FOLDERS_ABOVE + 1]:
-        if generator := _generator_at(project, root.relative_to(project).parts[:1]):
-            return generator
-    return None
+def table(settings: Json, *keys: str) -> JsonObject:
+    """The table under these keys, or an empty one."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings if isinstance(settings, dict) else {}
 
 
-def _guessed(root: Path, pages: Sequence[tuple[Place, JsonObject]]) -> Generator:
-    names = {name for place, _ in pages for name in (place.folder, *place.names)}
-    keys = {key for _, fields in pages for key in fields}
-    if "_posts" in names | {root.name}:
-        return Jekyll()
-    if "_index" in names:
-        return Zola() if keys & _ZOLA_KEYS else Hugo()
-    return next((kind() for kind, telling in _TELLING_KEYS.items() if keys & telling), Generator())
-
-
-def _generator_at(project: Path, way_in: tuple[str, ...]) -> Generator | None:
-    """`way_in` is the folder that leads to the files. A configuration that has no use for it is another's."""
-    for pattern, kind in _SCRIPTS.items():
-        if script := min(project.glob(pattern), default=None):
-            return kind(project, script=_text(script))
-    if (project / "_config.yml").is_file() and all(name.startswith("_") for name in way_in):
-        return Jekyll(project, _settings(project / "_config.yml"))
-    files = list(_hugo_or_zola_files(project)) if way_in in ((), ("content",)) else []
-    settings: JsonObject = {}
-    for file in files:
-        values = _lowered(_settings(file))
-        settings |= values if file.stem in ("config", "hugo", "zola") else {file.stem: values}
-    return (Zola if "base_url" in settings else Hugo)(project, settings) if files else None
-
-
-def _hugo_or_zola_files(project: Path) -> Iterator[Path]:
-    """The later one wins. `config` is a name that any program may use."""
-    stems = ["config"] * (project / "content").is_dir() + ["hugo", "zola"]
-    files = [
-        *project.glob("config/_default/*"),
-        *(file for stem in stems for file in project.glob(f"{stem}.*")),
-    ]
-    return (file for file in files if file.suffix in _DATA_ENDINGS)
-
-
-def _text(file: Path) -> str:
-    try:
-        return with_lf(read_text(file.parent, file.name).removeprefix("\ufeff"))
-    except CopydeskError as error:
-        raise Invalid(f"{file}: {error.message}") from None
-
-
-def _settings(file: Path) -> JsonObject:
-    text = _text(file)
-    try:
-        values = read_toml(text) if file.suffix == ".toml" else (root := read_yaml(text)) and root.value
-    except CopydeskError as error:
-        raise Invalid(f"{file}: {re.sub(' front matter', '', error.message)}") from None
-    return values if isinstance(values, dict) else {}
-
-
-def _lowered(value: Json) -> Json:
-    """Hugo ignores the case of a key."""
-    return {key.lower(): _lowered(each) for key, each in value.items()} if isinstance(value, dict) else value
+def script_option(script: str, name: str) -> str | None:
+    """The text that a script gives the first key of that name, outside a comment."""
+    pattern = rf"""
+        ^[^/\n]*                          # no comment has started on this line
+        \b{re.escape(name)}['"]?\s*:\s*
+        ['"](?P<text>[^'"\n]*)['"]
+    """
+    found = re.search(pattern, script, re.MULTILINE | re.VERBOSE)
+    return found["text"] if found else None
