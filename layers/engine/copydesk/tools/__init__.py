@@ -1,1 +1,1 @@
-"""What the model can do. Tools read, and return changes as data."""
+"""What a model can do. A tool reads the site, and returns an answer or the changes that it asks for."""

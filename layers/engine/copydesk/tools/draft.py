@@ -1,15 +1,18 @@
 """Tools that ask for a draft to be made or changed."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
+from copydesk.content.block_places import place_for_block
 from copydesk.content.document import Document
-from copydesk.content.values import Slot, slots, value_at
+from copydesk.content.values import value_at
 from copydesk.errors import Invalid
 from copydesk.markdown.sections import section_text
 from copydesk.operations.site_view import DocumentRef
+from copydesk.tools.arguments import VersionedRef
+from copydesk.tools.reading import ReadingProgress
 from copydesk.tools.tool import ToolContext, tool
 from copydesk.wire import JsonObject, Shape
 from copydesk.writes.edit import (
@@ -25,11 +28,7 @@ from copydesk.writes.edit import (
 from copydesk.writes.request import Write
 
 
-class Versioned(DocumentRef):
-    based_on_version: Annotated[int, Field(ge=1, description="The version that get_document gave")]
-
-
-class Create(DocumentRef):
+class CreateArguments(DocumentRef):
     fields: JsonObject
     body: str | None = Field(None, description="Markdown")
 
@@ -44,7 +43,7 @@ class TextEdit(Shape):
     replace: str
 
 
-class Update(Versioned):
+class UpdateArguments(VersionedRef):
     fields: JsonObject | None = Field(
         None,
         description="Dotted path to new value, as in faq.2.question. null removes; the next index appends",
@@ -60,14 +59,14 @@ class Update(Versioned):
     @model_validator(mode="after")
     def _changes_the_body_one_way(self) -> Self:
         ways = [self.body is not None, bool(self.sections), bool(self.edits)]
-        if sum(ways) > 1:
+        if ways.count(True) > 1:
             raise ValueError("give only one of body, sections and edits")
         if not (self.fields or any(ways)):
             raise ValueError("give fields, or one of body, sections and edits")
         return self
 
 
-class AddSection(Versioned):
+class AddSectionArguments(VersionedRef):
     after: str | None = Field(
         None,
         coerce_numbers_to_str=True,
@@ -80,39 +79,45 @@ class AddSection(Versioned):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        as_markdown = self.heading and self.content is not None and not (self.type or self.fields)
-        if not (as_markdown or (self.type and not (self.heading or self.content))):
+        is_section = self.heading and self.content is not None and not (self.type or self.fields)
+        is_block = self.type and not (self.heading or self.content)
+        if not (is_section or is_block):
             raise ValueError("give heading with content, or a block's type with its fields")
         return self
 
 
 @tool("Creating a draft", role="editor")
-def create_draft(context: ToolContext, arguments: Create) -> Write:
+def create_draft(context: ToolContext, arguments: CreateArguments) -> Write:
     """Create a new document as a draft."""
     steps = (Replace(body=arguments.body), SetFields(values=arguments.fields))
     return Write([Edit(ref=context.site.ref(arguments), based_on=0, steps=steps)])
 
 
 @tool("Changing a draft", role="editor")
-def update_draft(context: ToolContext, arguments: Update) -> Write:
+def update_draft(context: ToolContext, arguments: UpdateArguments) -> Write:
     """Change a document's fields, and its body by one of: edits (best for small changes), sections, body.
     Whatever you leave out stays as it is."""
     document = context.site.document(arguments)
-    steps = tuple(_steps(context, document, arguments))
-    change = Edit(ref=document.ref, based_on=arguments.based_on_version, steps=steps)
-    unread = ", ".join(_overwritten_unread(context, document, arguments))
-    return Write([change], note=unread and f"The assistant has not read all of {unread}: check what goes.")
+    note = ""
+    # An edit of an older version is refused as stale, which tells the model more than these would.
+    if arguments.based_on_version >= document.version:
+        _refuse_replacing_part_read(context.reading, document, arguments)
+        if unread := ", ".join(_overwritten_unread(context.reading, document, arguments)):
+            note = f"The assistant has not read all of {unread}: check what goes."
+    edit = Edit(ref=document.ref, based_on=arguments.based_on_version, steps=tuple(_steps(arguments)))
+    return Write([edit], note=note)
 
 
 @tool("Adding a section", role="editor")
-def add_section(context: ToolContext, arguments: AddSection) -> Write:
+def add_section(context: ToolContext, arguments: AddSectionArguments) -> Write:
     """Add one section: to the Markdown body (heading and content), or as a block (type and fields)."""
     document = context.site.document(arguments)
     step: Step
     if arguments.type:
-        slot = _place_for_block(context, document, arguments.type, arguments.after)
+        fields = context.site.collection(document.ref.collection).fields
+        place = place_for_block(document, fields, arguments.type, arguments.after)
         block = (arguments.fields or {}) | {"type": arguments.type}
-        step = InsertBlock(path=slot.path, index=_index_after(slot, arguments.after), block=block)
+        step = InsertBlock(path=place.path, index=place.position, block=block)
     else:
         step = InsertSection(
             heading=arguments.heading or "", content=arguments.content or "", after=arguments.after or None
@@ -120,33 +125,42 @@ def add_section(context: ToolContext, arguments: AddSection) -> Write:
     return Write([Edit(ref=document.ref, based_on=arguments.based_on_version, steps=(step,))])
 
 
-def _steps(context: ToolContext, document: Document, arguments: Update) -> Iterator[Step]:
-    body, is_current = document.content.body, arguments.based_on_version >= document.version
+def _steps(arguments: UpdateArguments) -> Iterator[Step]:
     if arguments.fields:
         yield SetFields(values=arguments.fields)
     if arguments.edits:
         yield EditBody(edits=tuple((edit.find, edit.replace) for edit in arguments.edits))
     if arguments.sections:
-        for section in arguments.sections if is_current else ():
-            if context.reading.saw_part_of(section_text(body, section.heading)):
-                raise _seen_in_part(f"the section {section.heading}", "edits")
         yield ReplaceSections(sections=tuple((each.heading, each.content) for each in arguments.sections))
     if arguments.body is not None:
-        if is_current and context.reading.has_not_seen_body(document.ref, body):
-            raise _seen_in_part("this body", "edits or sections")
         yield Replace(body=arguments.body)
 
 
-def _overwritten_unread(context: ToolContext, document: Document, arguments: Update) -> Iterator[str]:
+def _refuse_replacing_part_read(
+    reading: ReadingProgress, document: Document, arguments: UpdateArguments
+) -> None:
+    """A model that saw only the start of a text would write it back without its end."""
+    body = document.content.body
+    for section in arguments.sections or ():
+        if reading.saw_part_of(section_text(body, section.heading)):
+            raise _seen_in_part(f"the section {section.heading}", "edits")
+    if arguments.body is not None and reading.has_not_seen_body(document.ref, body):
+        raise _seen_in_part("this body", "edits or sections")
+
+
+def _overwritten_unread(
+    reading: ReadingProgress, document: Document, arguments: UpdateArguments
+) -> Iterator[str]:
     """A long field or section may be replaced without reading it to its end, but the reviewer is told."""
     for path in arguments.fields or ():
         old = value_at(document.content.fields, path)
-        if isinstance(old, str) and context.reading.has_not_seen_all_of(old):
+        if isinstance(old, str) and reading.has_not_seen_all_of(old):
             yield path
-    body, is_current = document.content.body, arguments.based_on_version >= document.version
-    if arguments.sections and is_current and context.reading.has_not_seen_body(document.ref, body):
-        names = (each.heading for each in arguments.sections)
-        yield from (name for name in names if context.reading.has_not_seen_all_of(section_text(body, name)))
+    body = document.content.body
+    if arguments.sections and reading.has_not_seen_body(document.ref, body):
+        for section in arguments.sections:
+            if reading.has_not_seen_all_of(section_text(body, section.heading)):
+                yield section.heading
 
 
 def _seen_in_part(what: str, ways: str) -> Invalid:
@@ -154,37 +168,3 @@ def _seen_in_part(what: str, ways: str) -> Invalid:
         f"Only part of {what} has been read, so it cannot be replaced whole. "
         f"Change it with {ways}, or read to its end with get_document's offset."
     )
-
-
-def _place_for_block(context: ToolContext, document: Document, block_type: str, after: str | None) -> Slot:
-    fields = context.site.collection(document.ref.collection).fields
-    lists = [slot for slot in slots(fields, document.content.fields) if slot.field.blocks and slot.editable]
-    places = [slot for slot in lists if block_type in (slot.field.blocks or {})]
-    if not places:
-        kinds = ", ".join(dict.fromkeys(kind for slot in lists for kind in slot.field.blocks or {}))
-        remedy = f"The types are {kinds}." if kinds else "It has no open blocks; give heading and content."
-        raise Invalid(f"{document.ref} cannot take a block of type {block_type}. {remedy}")
-    if not isinstance(
-        (chosen := next((slot for slot in places if after in _ids(slot)), places[0])).value, list | None
-    ):
-        raise Invalid(f"{chosen.path} holds something other than blocks. A person must repair it first.")
-    return chosen
-
-
-def _index_after(slot: Slot, after: str | None) -> int:
-    """A block is named by its id, its index, or a type that only it has."""
-    ids = _ids(slot)
-    if not after:
-        return len(ids)
-    types = [block.get("type") if isinstance(block, dict) else None for block in slot.value or ()]
-    for names in (ids, list(map(str, range(len(ids)))), types):
-        if names.count(after) == 1:
-            return names.index(after) + 1
-    raise Invalid(
-        f"`after` must be the id of a block in {slot.path}: {', '.join(map(str, ids)) or 'it has none'}."
-    )
-
-
-def _ids(slot: Slot) -> list[str | None]:
-    blocks = slot.value if isinstance(slot.value, list) else ()
-    return [block.get("id") if isinstance(block, dict) else None for block in blocks]

@@ -1,4 +1,4 @@
-"""How much of each long text the model has seen in this request."""
+"""Tracks how much of each long text the model has seen, so that it replaces nothing unread."""
 
 from dataclasses import dataclass, field
 
@@ -6,8 +6,8 @@ from copydesk.content.document import Ref
 
 
 @dataclass
-class Reading:
-    """`room` is the most that one result can show."""
+class ReadingProgress:
+    """What the model has read in one request. `room` is the most that one result can show."""
 
     room: int
     # Keyed by the text itself, so that a new version starts unread.
@@ -20,11 +20,13 @@ class Reading:
         return Excerpt(text, offset, self)
 
     def note(self, text: str, start: int, end: int) -> None:
-        seen = self._seen.get(text, 0)
-        self._seen[text] = max(seen, end) if start <= seen else seen
+        """Reading counts only as far as it has left no gap."""
+        seen = self._seen.setdefault(text, 0)
+        if start <= seen:
+            self._seen[text] = max(seen, end)
 
     def saw_part_of(self, text: str) -> bool:
-        return self._seen.get(text, len(text)) < len(text)
+        return text in self._seen and self._seen[text] < len(text)
 
     def has_not_seen_body(self, ref: Ref, body: str) -> bool:
         """A small edit to a body that was read in part does not make it read."""
@@ -32,7 +34,9 @@ class Reading:
 
     def has_not_seen_all_of(self, text: str) -> bool:
         """Text that is too long for one result has not been seen unless it was read to its end."""
-        return self.saw_part_of(text) or (text not in self._seen and len(text) > self.room)
+        if text in self._seen:
+            return self.saw_part_of(text)
+        return len(text) > self.room
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,11 @@ class Excerpt:
 
     text: str
     offset: int
-    reading: Reading
+    reading: ReadingProgress
 
     def shown(self, length: int) -> None:
-        self.reading.note(self.text, self.offset, min(len(self.text), self.offset + length))
+        end = min(len(self.text), self.offset + length)
+        self.reading.note(self.text, self.offset, end)
+
+
+Reading = ReadingProgress

@@ -1,29 +1,32 @@
-"""The built-in tools, in the order that the model is offered them."""
+"""The built-in tools, in the order that the model is offered them.
+
+To add one, write a function with `@tool` in a module of this package, and list it here.
+"""
 
 from collections.abc import Sequence
 
-from copydesk.tools import aeo, descriptions, draft, properties, publish, read, seo, site
+from copydesk.tools import discovery, draft, find, publish, read, seo, site
 from copydesk.tools.tool import Tool
 
 BUILT_IN: tuple[Tool, ...] = (
     read.list_collections,
     read.get_schema,
-    read.list_documents,
-    read.search_documents,
+    find.list_documents,
+    find.search_documents,
     read.get_document,
-    read.list_images,
+    find.list_images,
     seo.seo_validate,
     seo.audit_site,
     draft.create_draft,
     draft.update_draft,
     draft.add_section,
     site.find_and_replace,
-    aeo.answer_summary,
-    aeo.faq_from_document,
+    discovery.answer_summary,
+    discovery.faq_from_document,
     publish.publish_documents,
-    descriptions.seo_fill_meta_description,
-    properties.seo_fill_archetype_properties,
-    aeo.regenerate_llms_txt,
+    discovery.seo_fill_meta_description,
+    discovery.seo_fill_archetype_properties,
+    discovery.regenerate_llms_txt,
     publish.delete_documents,
 )
 

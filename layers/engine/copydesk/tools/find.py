@@ -1,0 +1,104 @@
+"""Tools that list and search. Each answers with a page of rows, one line for each thing found."""
+
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+
+from copydesk.content.document import Status
+from copydesk.content.page import title_of
+from copydesk.operations.list_images import images_in_use
+from copydesk.search.ranking import search
+from copydesk.tools.arguments import Offset
+from copydesk.tools.read import standing
+from copydesk.tools.tool import Answer, ToolContext, tool
+from copydesk.wire import JsonObject, Shape, dumps
+from copydesk.wording import counted
+
+_LISTED = 50
+_SEARCH_RESULTS = 10
+# What the frame around one row adds to a result. The result's own keys take about as much.
+_FRAME_CHARS = 70
+
+
+class ListArguments(Shape):
+    collection: str
+    status: Status | None = None
+    locale: str | None = None
+    limit: Annotated[int, Field(ge=1, le=_LISTED)] | None = None
+    offset: Offset | None = None
+
+
+class SearchArguments(Shape):
+    query: str
+    locale: str | None = None
+    limit: Annotated[int, Field(ge=1, le=20)] | None = None
+    offset: Offset | None = None
+
+
+class ImagesArguments(Shape):
+    query: str | None = Field(None, description="Part of an image's address or alt text")
+    offset: Offset | None = None
+
+
+@tool("Listing documents")
+def list_documents(context: ToolContext, arguments: ListArguments) -> Answer:
+    """List a page of a collection's documents. While hasMore is true, there are more at nextOffset."""
+    start = arguments.offset or 0
+    limit = arguments.limit or _LISTED
+    # One row past the page tells whether there are more.
+    end = start + limit + 1
+    listing = context.site.listing(arguments.collection, arguments.status, arguments.locale, end)
+    rows = [
+        f"slug: {row.ref.slug} | locale: {row.ref.locale} | version: {row.version} | "
+        f"{standing(row.version, row.live_version)} | title: {row.title}"
+        for row in islice(listing, start, end)
+    ]
+    listed = counted(min(len(rows), limit), "document")
+    page = _page(context, "documents", rows, start, limit)
+    return Answer(f"Listed {listed} in {arguments.collection}.", page)
+
+
+@tool("Searching")
+def search_documents(context: ToolContext, arguments: SearchArguments) -> Answer:
+    """Search all collections for documents that hold every word of the query. Titles rank first."""
+    start = arguments.offset or 0
+    limit = arguments.limit or _SEARCH_RESULTS
+    searchable = context.site.searchable(locale=arguments.locale)
+    hits = search(searchable, arguments.query, offset=start, limit=limit + 1)
+    rows = [
+        f"collection: {found.ref.collection} | slug: {found.ref.slug} | locale: {found.ref.locale} | "
+        f"title: {title_of(found.content)} | snippet: {snippet}"
+        for found, snippet in hits
+    ]
+    how_many = counted(len(hits), "document")
+    if len(hits) > limit:
+        how_many = f"More than {limit} documents"
+    page = _page(context, "results", rows, start, limit)
+    documents = [hit.document for hit in hits[:limit]]
+    return Answer(f"Searched for “{arguments.query}”. {how_many} found.", page, documents)
+
+
+@tool("Listing images")
+def list_images(context: ToolContext, arguments: ImagesArguments) -> Answer:
+    """List the images that the site already uses, most used first. Choose one of these; never invent one."""
+    start = arguments.offset or 0
+    wanted = (arguments.query or "").casefold()
+    all_rows = [f"{use.address} | alt: {use.alt} | in: {use.ref}" for use in images_in_use(context.site)]
+    rows = [row for row in all_rows if wanted in row.casefold()]
+    page = _page(context, "images", rows[start:], start, _LISTED)
+    return Answer(f"Found {counted(len(rows), 'image')}.", page)
+
+
+def _page(context: ToolContext, name: str, rows: list[str], start: int, limit: int) -> JsonObject:
+    """Fewer whole rows are of more use than many that are cut, and the rest are on the next page."""
+    room = context.reading.room - _FRAME_CHARS
+    shown: list[str] = []
+    for row in rows[:limit]:
+        room -= len(dumps(row)) + _FRAME_CHARS
+        if room < 0 and shown:
+            break
+        shown.append(row)
+    if len(shown) == len(rows):
+        return {"hasMore": False, name: shown}
+    return {"hasMore": True, "nextOffset": start + len(shown), name: shown}
