@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from copydesk.markdown.blocks import Block, Heading, MarkdownTable, leaf_blocks
 from copydesk.markdown.definitions import LinkDefinition, definitions_between
 from copydesk.markdown.events import Event, read_events, read_inline_events, walk
+from copydesk.markdown.limits import refuse_if_too_costly
 from copydesk.markdown.scanner import Scanner
 from copydesk.markdown.spans import Link, Span
 from copydesk.markdown.splices import blank, spliced
@@ -101,6 +102,11 @@ class Parsed:
     def anchors(self) -> Sequence[str]:
         """The ids that the text states, in `{#id}` or in a tag."""
         return self._scanner.found.anchors
+
+    def check_limits(self) -> None:
+        """Raises `TooIntricate` if asking for any part would."""
+        if self.syntax == "markdown":
+            refuse_if_too_costly(self._masked)
 
     def events_as_prose(self, block: Block) -> Sequence[Event]:
         """The inline events of an HTML block or an indented one, for a site that reads Markdown there."""

@@ -7,11 +7,13 @@ from typing import ClassVar
 from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.style import StyleGuide
-from copydesk.seo.checks import Rules
-from copydesk.seo.findings import Check, Finding, Report, quoted
+from copydesk.seo.conventions import conventions_of
+from copydesk.seo.findings import AuditCheck, AuditFinding, AuditReport, Severity, quoted
+from copydesk.seo.link_checks import LinkChecks
 from copydesk.seo.links import Links
 from copydesk.seo.page_facts import PageFacts
-from copydesk.seo.page_index import PageIndex, address_key, has_sections
+from copydesk.seo.page_index import PageIndex, address_key
+from copydesk.seo.page_reading import Rules
 from copydesk.settings import SiteSettings
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
@@ -21,20 +23,24 @@ def audit_site(
     site: Site,
     collection: str | None = None,
     locale: str | None = None,
-    check: Check | None = None,
+    check: AuditCheck | None = None,
     *,
     allowed: Sequence[str] = (),
-) -> Report:
+) -> AuditReport:
     """The filters narrow the report. Links and duplicates are always judged against the whole site."""
-    collections, locale = site.store.schemas.all(), site.locale(locale)
-    name = collection and collection_named(collections, collection).name
+    collections = site.store.schemas.all()
+    locale = site.locale(locale)
+    if collection:
+        collection = collection_named(collections, collection).name
     audit = Audit(site.store.mirror.documents(), collections, site.settings.site, site.style_guide(), allowed)
-    return audit.report(lambda ref: ref.is_in(name, locale), check)
+    return audit.report(lambda ref: ref.is_in(collection, locale), check)
 
 
 class Audit:
-    # The last audit's, so that a warm instance parses only the documents that changed since.
-    _surveys: ClassVar[dict[Ref, PageFacts]] = {}
+    """A site's pages and the links between them. `allowed` are patterns of paths served by other means."""
+
+    # Kept so that a warm instance parses only the documents that changed since its last audit.
+    _last_read: ClassVar[dict[Ref, PageFacts]] = {}
 
     def __init__(
         self,
@@ -44,59 +50,71 @@ class Audit:
         style: StyleGuide,
         allowed: Sequence[str] = (),
     ) -> None:
-        rules = Rules(site, style, titles_by_heading=not has_sections(documents))
-        known = (document for document in documents if document.ref.collection in collections)
-        self._pages = [self._survey(each, collections[each.ref.collection], rules) for each in known]
-        Audit._surveys = {page.ref: page for page in self._pages}
-        self._atlas = PageIndex(self._pages, site)
-        self._links = Links(self._atlas, allowed)
+        conventions = conventions_of(documents)
+        rules = Rules(site, style, conventions.titles_by_heading)
+        self.pages = [
+            self._facts(document, collections[document.ref.collection], rules)
+            for document in documents
+            if document.ref.collection in collections
+        ]
+        Audit._last_read = {page.ref: page for page in self.pages}
+        self._index = PageIndex(self.pages, site, conventions)
+        self.links = Links(self._index)
+        self._link_checks = LinkChecks(self._index, self.links, allowed)
 
-    def report(self, is_wanted: Callable[[Ref], bool], check: Check | None = None) -> Report:
-        pages = [page for page in self._pages if is_wanted(page.ref)]
-        found = [finding for finding in self._duplicates() if is_wanted(finding.ref)]
+    def report(self, is_wanted: Callable[[Ref], bool], check: AuditCheck | None = None) -> AuditReport:
+        pages = [page for page in self.pages if is_wanted(page.ref)]
+        findings = [finding for finding in self._duplicates() if is_wanted(finding.ref)]
         for page in pages:
-            found += [*page.findings, *self._links.findings(page), *self._orphaned(page)]
-        default = self._atlas.default_locale
-        found.sort(key=lambda finding: (finding.rank, finding.ref.locale != default, finding.ref))
-        return Report(len(pages), [finding for finding in found if check in (None, finding.check)])
+            findings.extend(page.findings)
+            findings.extend(self._link_checks.findings(page))
+            findings.extend(self._orphan(page))
+        if check:
+            findings = [finding for finding in findings if finding.check == check]
+        findings.sort(key=self._place_in_report)
+        return AuditReport.of(len(pages), findings)
 
-    def _survey(self, document: Document, collection: Collection, rules: Rules) -> PageFacts:
-        last = self._surveys.get(document.ref)
-        return (
-            last
-            if last and last.is_of(document, collection, rules)
-            else PageFacts.of(document, collection, rules)
-        )
+    def _place_in_report(self, finding: AuditFinding) -> tuple[tuple[int, int], bool, Ref]:
+        is_a_translation = finding.locale != self._index.default_locale
+        return finding.rank, is_a_translation, finding.ref
 
-    def _duplicates(self) -> Iterator[Finding]:
-        pages = [page for page in self._pages if page.path]
-        indexed = [page for page in pages if page.indexable]
-        yield from _alike(pages, "duplicate_address", lambda page: address_key(page.path or ""))
-        yield from _alike(indexed, "duplicate_title", lambda page: page.title)
-        yield from _alike(indexed, "duplicate_description", lambda page: page.description)
+    def _facts(self, document: Document, collection: Collection, rules: Rules) -> PageFacts:
+        last = self._last_read.get(document.ref)
+        if last and last.is_of(document, collection, rules):
+            return last
+        return PageFacts.of(document, collection, rules)
 
-    def _orphaned(self, page: PageFacts) -> Iterator[Finding]:
-        """On an imported site, templates that we cannot see list most pages."""
-        is_an_entrance = (
-            page.ref.slug == HOME_SLUG or page.path == "/" or page.document.content.fields.get("menu")
-        )
-        is_for_readers = page.path and page.is_live and page.indexable and (page.title or not page.is_stub)
-        if is_for_readers and not is_an_entrance and page.work not in self._links.linked:
+    def _duplicates(self) -> Iterator[AuditFinding]:
+        addresses = {page.ref: address_key(page.path) for page in self.pages if page.path}
+        yield from _shared_values("duplicate_address", addresses)
+        indexable = [page for page in self.pages if page.path and page.indexable]
+        yield from _shared_values("duplicate_title", {page.ref: page.title for page in indexable})
+        yield from _shared_values("duplicate_description", {page.ref: page.description for page in indexable})
+
+    def _orphan(self, page: PageFacts) -> Iterator[AuditFinding]:
+        if not (page.path and page.is_live and page.indexable) or (page.is_stub and not page.title):
+            return
+        if page.ref.slug == HOME_SLUG or page.path == "/" or page.document.content.fields.get("menu"):
+            return
+        if page.work not in self.links.linked:
+            # On an imported site, templates that we cannot see list most pages.
+            severity: Severity = "info" if self._index.is_imported else "warning"
             message = "No other live page links to this one, so only a menu or a list can lead here."
-            yield Finding(page.ref, "info" if self._atlas.is_imported else "warning", "orphan", message)
+            yield AuditFinding.of(page.ref, severity, "orphan", message)
 
 
-def _alike(
-    pages: Sequence[PageFacts], check: Check, value_of: Callable[[PageFacts], str]
-) -> Iterator[Finding]:
-    """Within one locale: a name may well be the same in two languages."""
+def _shared_values(check: AuditCheck, values: Mapping[Ref, str]) -> Iterator[AuditFinding]:
+    """Within one locale, since a name may well be the same in two languages."""
     groups = defaultdict(list)
-    for page in pages:
-        if value := " ".join(value_of(page).casefold().split()):
-            groups[page.ref.locale, value].append(page)
-    for group in (group for group in groups.values() if len(group) > 1):
+    for ref, value in values.items():
+        if folded := " ".join(value.casefold().split()):
+            groups[ref.locale, folded].append(ref)
+    noun = check.removeprefix("duplicate_")
+    for group in groups.values():
+        if len(group) == 1:
+            continue
         more = f" and {len(group) - 2:,} more" if len(group) > 2 else ""
-        for page in group:
-            other, noun = group[page is group[0]], check.removeprefix("duplicate_")
-            message = f"The {noun} {quoted(value_of(page))} is also that of {other.ref}{more}."
-            yield Finding(page.ref, "warning", check, message)
+        for ref in group:
+            other = group[1] if ref == group[0] else group[0]
+            message = f"The {noun} {quoted(values[ref])} is also that of {other}{more}."
+            yield AuditFinding.of(ref, "warning", check, message)

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias, get_args
 
 from copydesk.content.document import Ref
-from copydesk.wire import JsonObject
+from copydesk.wire import Payload
 from copydesk.wording import counted
 
 Severity: TypeAlias = Literal["error", "warning", "info"]
-# Within one severity, the worst first.
-Check: TypeAlias = Literal[
+# Within one severity, a report lists the checks in this order.
+AuditCheck: TypeAlias = Literal[
+    "unreadable_page",
     "broken_link",
     "broken_anchor",
     "missing_title",
@@ -31,58 +31,82 @@ Check: TypeAlias = Literal[
     "unchecked_link",
 ]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-CHECKS: tuple[Check, ...] = get_args(Check)
+CHECKS: tuple[AuditCheck, ...] = get_args(AuditCheck)
 
 _LONGEST_QUOTE = 120
 
 
-class Finding(NamedTuple):
-    ref: Ref
+class AuditFinding(Payload):
+    """One thing that is wrong with one document."""
+
+    collection: str
+    slug: str
+    locale: str
     severity: Severity
-    check: Check
+    check: AuditCheck
     message: str
+
+    @classmethod
+    def of(cls, ref: Ref, severity: Severity, check: AuditCheck, message: str) -> Self:
+        return cls(
+            collection=ref.collection,
+            slug=ref.slug,
+            locale=ref.locale,
+            severity=severity,
+            check=check,
+            message=message,
+        )
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.collection, self.slug, self.locale)
 
     @property
     def rank(self) -> tuple[int, int]:
+        """Lower for a worse finding."""
         return SEVERITIES.index(self.severity), CHECKS.index(self.check)
 
-    def to_json(self) -> JsonObject:
-        return self.ref.to_json() | {"severity": self.severity, "check": self.check, "message": self.message}
 
-
-@dataclass(frozen=True)
-class Report:
-    """`checked` counts documents, and `findings` has the worst first."""
+class AuditReport(Payload):
+    """The result of an audit. `checked` counts documents, and `findings` has the worst first."""
 
     checked: int
-    findings: Sequence[Finding]
+    counts: dict[Severity, int]
+    findings: list[AuditFinding]
 
-    @property
-    def counts(self) -> dict[Severity, int]:
-        found = Counter(finding.severity for finding in self.findings)
-        return {severity: found[severity] for severity in SEVERITIES}
+    @classmethod
+    def of(cls, checked: int, findings: Sequence[AuditFinding]) -> Self:
+        found = Counter(finding.severity for finding in findings)
+        counts = {severity: found[severity] for severity in SEVERITIES}
+        return cls(checked=checked, counts=counts, findings=list(findings))
 
     @property
     def tally(self) -> str:
-        errors, warnings, notes = self.counts.values()
-        return f"{counted(errors, 'error')}, {counted(warnings, 'warning')} and {counted(notes, 'note')}"
+        errors = counted(self.counts["error"], "error")
+        warnings = counted(self.counts["warning"], "warning")
+        notes = counted(self.counts["info"], "note")
+        return f"{errors}, {warnings} and {notes}"
 
     @property
     def summary(self) -> str:
         return f"Checked {counted(self.checked, 'page')}: {self.tally}."
 
-    def groups(self) -> dict[tuple[Severity, Check], list[Finding]]:
-        groups: dict[tuple[Severity, Check], list[Finding]] = {}
+    def groups(self) -> dict[tuple[Severity, AuditCheck], list[AuditFinding]]:
+        groups: dict[tuple[Severity, AuditCheck], list[AuditFinding]] = {}
         for finding in self.findings:
             groups.setdefault((finding.severity, finding.check), []).append(finding)
         return groups
-
-    def to_json(self) -> JsonObject:
-        findings = [finding.to_json() for finding in self.findings]
-        return {"checked": self.checked, "counts": self.counts, "findings": findings}
 
 
 def quoted(text: str) -> str:
     """A document's words in a message: on one line, and short."""
     line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
-    return f"“{line}”" if len(line) <= _LONGEST_QUOTE else f"“{line[:_LONGEST_QUOTE]}…”"
+    if len(line) > _LONGEST_QUOTE:
+        line = line[:_LONGEST_QUOTE] + "…"
+    return f"“{line}”"
+
+
+# Names that modules outside this folder import.
+Check: TypeAlias = AuditCheck
+Finding = AuditFinding.of
+Report = AuditReport.of

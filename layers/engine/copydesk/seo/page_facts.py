@@ -1,62 +1,71 @@
-"""One document, read once for all that the audit needs. Only this is kept, never its parsed text."""
+"""What the audit keeps of a document once it has read it. The parsed text is not kept."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from copydesk.content.document import Document, Ref
 from copydesk.content.fields import Collection
-from copydesk.content.page import description_of, is_indexable, plain_name, text_named, title_of
-from copydesk.content.values import Slot, texts
+from copydesk.content.page import plain_name, text_named
+from copydesk.content.values import texts
 from copydesk.seo.anchors import Anchors
-from copydesk.seo.checks import PageChecks, Rules
-from copydesk.seo.findings import Finding
-from copydesk.seo.targets import Target, arguments_of, read_target
+from copydesk.seo.checks import page_findings
+from copydesk.seo.findings import AuditFinding
+from copydesk.seo.markup import link_targets
+from copydesk.seo.page_reading import PageReading, Rules
+from copydesk.seo.targets import LinkTarget, read_target
 
 _ALIAS_NAMES = ("aliases", "alias", "redirectfrom")
 # These say where the page is, and link to nothing.
 _OWN_ADDRESS_NAMES = frozenset(
     {*_ALIAS_NAMES, "permalink", "url", "path", "slug", "canonical", "canonicalurl"}
 )
-_SHORTCODE_WITH_LINK = re.compile(r"\{\{[<%]\s*+\w[^{}]*\b(?:href|link)=")
 
 
 @dataclass(frozen=True, eq=False)
 class PageFacts:
-    """`path` is None where no page is built. `findings` are those that need no other page."""
+    """All that the checks across pages need of one document.
+
+    `path` is None where no page is built. `references` holds the collection and slug in each reference field,
+    and `findings` those that need no other page.
+    """
 
     document: Document
     rules: Rules
     collection: Collection
     path: str | None
+    title: str
+    description: str
     indexable: bool
     is_stub: bool
-    targets: Sequence[Target]
+    targets: Sequence[LinkTarget]
     references: Sequence[tuple[str, str]]
     anchors: Anchors
-    findings: Sequence[Finding]
+    findings: Sequence[AuditFinding]
 
     @classmethod
     def of(cls, document: Document, collection: Collection, rules: Rules) -> Self:
-        checks = PageChecks(document, collection, rules)
-        places = checks.slots
-        written = dict.fromkeys([*_in_text(checks), *_in_fields(places)])
-        ids = (slot.value for slot in places if plain_name(slot.field.name) in ("id", "anchor"))
+        page = PageReading(document, collection, rules)
+        filled = [slot for slot in page.slots if slot.value]
+        ids = [slot.value for slot in filled if plain_name(slot.field.name) in ("id", "anchor")]
+        may_have_more_ids = page.has_items or page.refusal is not None
         return cls(
             document,
             rules,
             collection,
-            path=checks.path,
-            indexable=is_indexable(document.content),
-            is_stub=checks.is_stub,
-            targets=list(filter(None, (read_target(each, rules.site.base_url) for each in written))),
-            references=[(slot.field.collection, str(slot.value)) for slot in places if slot.field.collection],
-            anchors=Anchors.of(checks.views, texts(list(ids)), has_items=checks.has_items),
-            findings=list(dict.fromkeys(checks.findings())),
+            path=page.path,
+            title=page.title,
+            description=page.description,
+            indexable=page.indexable,
+            is_stub=page.is_stub,
+            targets=_targets_on_site(page),
+            references=[(slot.field.collection, str(slot.value)) for slot in filled if slot.field.collection],
+            anchors=Anchors.of(page.texts, texts(ids), may_have_more=may_have_more_ids),
+            findings=page_findings(page),
         )
 
     def is_of(self, document: Document, collection: Collection, rules: Rules) -> bool:
+        """Whether reading these would give the same facts again."""
         return self.document is document and self.collection is collection and self.rules == rules
 
     @property
@@ -65,20 +74,12 @@ class PageFacts:
 
     @property
     def work(self) -> tuple[str, str]:
-        """What a page shares with its translations."""
+        """The collection and slug, which a page shares with its translations."""
         return self.ref.collection, self.ref.slug
 
     @property
     def is_live(self) -> bool:
         return self.document.live_version is not None
-
-    @property
-    def title(self) -> str:
-        return title_of(self.document.content)
-
-    @property
-    def description(self) -> str:
-        return description_of(self.document.content)
 
     @property
     def date(self) -> str:
@@ -87,19 +88,19 @@ class PageFacts:
     @property
     def aliases(self) -> list[str]:
         fields = self.document.content.fields
-        return list(texts([value for name, value in fields.items() if plain_name(name) in _ALIAS_NAMES]))
+        values = [value for name, value in fields.items() if plain_name(name) in _ALIAS_NAMES]
+        return list(texts(values))
 
 
-def _in_text(checks: PageChecks) -> Iterator[str]:
-    for view in checks.views:
-        yield from (link.target for link in view.links)
-        for kind, start, end in view.spans:
-            if kind == "template" and _SHORTCODE_WITH_LINK.match(view.source, start, end):
-                given = arguments_of(view.source[start : end - len(">}}")])
-                yield from (given[name] for name in ("href", "link") if given.get(name, "").startswith("/"))
+def _targets_on_site(page: PageReading) -> list[LinkTarget]:
+    distinct = dict.fromkeys(_written_targets(page))
+    targets = (read_target(written, page.rules.site.base_url) for written in distinct)
+    return [target for target in targets if target]
 
 
-def _in_fields(places: Sequence[Slot]) -> Iterator[str]:
-    for slot in places:
+def _written_targets(page: PageReading) -> Iterator[str]:
+    for text in page.texts:
+        yield from link_targets(text)
+    for slot in page.slots:
         if slot.field.type == "url" and plain_name(slot.path) not in _OWN_ADDRESS_NAMES:
             yield from texts(slot.value)

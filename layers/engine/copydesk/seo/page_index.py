@@ -1,71 +1,70 @@
-"""Where each page is: by its address, by its aliases and by its source file."""
+"""Finds the page at an address, whether that is its own address or an alias."""
 
 import posixpath
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
-from copydesk.content.document import Document, Ref
+from copydesk.content.document import Ref
+from copydesk.seo.conventions import Conventions
+from copydesk.seo.file_index import FileIndex, file_of, folded_path, folders_above
 from copydesk.seo.page_facts import PageFacts
-from copydesk.seo.targets import MARKDOWN_FILE, Target, base_path
+from copydesk.seo.targets import base_path
 from copydesk.settings import SiteSettings
 
-_PAGE_ENDING = re.compile(r"(?:/index)?(?:\.html?)?$")
-_TRANSLATED_FOLDER = re.compile(r"^i18n/[^/]+/docusaurus-plugin-content-(\w+)(?:/current)?/")
-_YEAR_AND_MONTH = re.compile(r"/((?:19|20)\d\d)[/-](?:(0[1-9]|1[0-2])[/-])?")
+_HTML_ENDING = re.compile(r"\.html?$")
+_YEAR_AND_MONTH = re.compile(r"/(?P<year>(?:19|20)\d\d)[/-](?:(?P<month>0[1-9]|1[0-2])[/-])?")
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d?-\d\d?-")
-_ZOLA_KEYS = frozenset({"extra", "taxonomies", "sort_by", "paginate_by", "page_template"})
 
 
 def address_key(path: str) -> str:
     """Servers differ on case, a final slash and `.html`, so none of them tells two addresses apart."""
-    path = posixpath.normpath("/" + unicodedata.normalize("NFC", path).lower().lstrip("/"))
-    return _PAGE_ENDING.sub("", path, count=1) or "/"
-
-
-def has_sections(documents: Iterable[Document]) -> bool:
-    """Hugo and Zola are known by their _index files."""
-    return any(each.origin and "/_index." in f"/{each.origin.file}" for each in documents)
+    address = _HTML_ENDING.sub("", folded_path(path))
+    return address.removesuffix("/index") or "/"
 
 
 class PageIndex:
-    def __init__(self, pages: Sequence[PageFacts], site: SiteSettings) -> None:
+    """A site's pages, by the keys of their addresses.
+
+    `folders` and `top_level` describe the addresses without their locale prefixes.
+    """
+
+    def __init__(self, pages: Sequence[PageFacts], site: SiteSettings, conventions: Conventions) -> None:
         self.pages = pages
+        self.conventions = conventions
         self.default_locale = site.default_locale
         self.is_imported = any(page.document.origin for page in pages)
-        self.is_zola = any(_looks_like_zola(page) for page in pages)
-        self.has_sections = has_sections(page.document for page in pages)
         self.is_multilingual = len({page.ref.locale for page in pages}) > 1
         self._base = base_path(site.base_url).lower()
         self._locales = {page.ref.locale.lower() for page in pages} | {site.default_locale.lower()}
         self._by_ref = {page.ref: page for page in pages}
-        self._by_address: dict[str, PageFacts] = {}
-        self._by_name: defaultdict[str, list[PageFacts]] = defaultdict(list)
-        self._by_file: defaultdict[str, list[PageFacts]] = defaultdict(list)
-        self._by_file_name: defaultdict[str, list[PageFacts]] = defaultdict(list)
-        self._neutral: set[str] = set()
-        self._index(
-            sorted(pages, key=lambda page: (not page.is_live, page.ref.locale != self.default_locale))
-        )
-        self.folders = {folder for path in self._neutral for folder in _folders(path)}
-        self.top_level = {path for path in self._neutral if path.count("/") == 1}
-        self.file_folders = {folder for file in self._by_file for folder in _folders(file)} | {"/"}
+
+        # Where two pages claim one place, a live one wins, and then one in the default locale.
+        ranked = sorted(pages, key=lambda page: (not page.is_live, page.ref.locale != self.default_locale))
+        self.files = FileIndex(ranked, self._locales, site.default_locale)
+        self._addresses = {page: address_key(unquote(page.path)) for page in ranked if page.path}
+        self._by_address = self._with_aliases()
+        self._neutral = {self.without_locale(address) for address in self._addresses.values()}
+        self.top_level = {address for address in self._neutral if address.count("/") == 1}
+        self.folders: set[str] = set()
+        for address in self._neutral:
+            self.folders.update(folders_above(address))
 
     def translation(self, page: PageFacts, locale: str) -> PageFacts | None:
-        return self._by_ref.get(Ref(*page.work, locale))
+        return self._by_ref.get(Ref(page.ref.collection, page.ref.slug, locale))
 
     def address(self, path: str, source: PageFacts) -> str:
         """A link's path as a key, with the base URL's own path taken off."""
         if not path.startswith("/"):
-            return address_key(posixpath.join(posixpath.dirname(unquote(source.path or "/")), path))
+            folder = posixpath.dirname(unquote(source.path or "/"))
+            return address_key(posixpath.join(folder, path))
         key = address_key(path)
-        is_under_base = self._base and f"{key}/".startswith(f"{self._base}/")
-        inside = key.removeprefix(self._base) or "/"
-        return (
-            inside if is_under_base and (inside in self._by_address or key not in self._by_address) else key
-        )
+        inside = _without_prefix(key, self._base)
+        if key in self._by_address and inside not in self._by_address:
+            return key  # a folder of the site has the same name as the base path
+        return inside
 
     def without_locale(self, address: str) -> str:
         first, _, rest = address[1:].partition("/")
@@ -73,97 +72,61 @@ class PageIndex:
 
     def at(self, address: str, source: PageFacts) -> PageFacts | None:
         """The default locale may have a prefix too, and many sites add the reader's locale to a link."""
-        unprefixed = re.sub(f"^/{re.escape(self.default_locale.lower())}(?:/|$)", "/", address)
+        unprefixed = _without_prefix(address, f"/{self.default_locale.lower()}")
         localised = f"/{source.ref.locale.lower()}{address}".rstrip("/")
-        return next(filter(None, map(self._by_address.get, (address, unprefixed, localised))), None)
+        for candidate in (address, unprefixed, localised):
+            if candidate in self._by_address:
+                return self._by_address[candidate]
+        return None
 
     def post_at(self, address: str) -> PageFacts | None:
         """The pattern of a dated address is in the generator's settings, which an import may not see."""
-        if not (dated := _YEAR_AND_MONTH.search(address)):
+        dated = _YEAR_AND_MONTH.search(address)
+        if not dated:
             return None
-        date, name = "-".join(filter(None, dated.groups())), _DATE_PREFIX.sub("", posixpath.basename(address))
-        return next((page for page in self._by_name.get(name, ()) if date in page.date + _file(page)), None)
+        date = f"{dated['year']}-{dated['month']}" if dated["month"] else dated["year"]
+        for page in self._by_post_name.get(_post_name(address), ()):
+            if date in page.date or date in file_of(page):
+                return page
+        return None
 
     def exists_in_some_locale(self, address: str) -> bool:
         return self.without_locale(address) in self._neutral
 
-    def in_file(self, target: Target, source: PageFacts) -> PageFacts | None:
-        """In the locale that the link names, or else in the linking page's or the default one."""
-        suffix = posixpath.splitext(MARKDOWN_FILE.sub("", target.path))[1][1:].lower()
-        named = target.locale or (suffix if suffix in self._locales else None)
-        found = [page for key in self.file_keys(target, source) for page in self._by_file.get(key, ())]
-        if target.form == "ref" and not target.path.startswith((".", "/")):
-            found += self._files_ending_in(self._file_key(target.path))
-        locales = map(str.lower, filter(None, (named, source.ref.locale, self.default_locale)))
-        return next((page for locale in locales for page in found if page.ref.locale.lower() == locale), None)
+    def _with_aliases(self) -> dict[str, PageFacts]:
+        """A page's own address wins over another's alias."""
+        by_address: dict[str, PageFacts] = {}
+        for page, address in self._addresses.items():
+            by_address.setdefault(address, page)
+        for page in self._addresses:
+            for address in _alias_addresses(page):
+                by_address.setdefault(address, page)
+        return by_address
 
-    def file_keys(self, target: Target, source: PageFacts) -> list[str]:
-        """Generators differ on the root that a file's path starts from, so each folder above is tried."""
-        path, folder = target.path, posixpath.dirname(_file(source))
-        if target.form == "url" or path.startswith("."):
-            return [self._file_key(posixpath.join(folder, path))]
-        keys = [self._file_key(f"{start}/{path}") for start in (folder, *_folders(f"/{folder}"), "")]
-        first, _, rest = path.lstrip("/").partition("/")
-        may_name_our_root = target.form == "ref" and rest and f"/{first.lower()}" not in self.file_folders
-        return [*keys, self._file_key(rest)] if may_name_our_root else keys
+    @cached_property
+    def _by_post_name(self) -> dict[str, list[PageFacts]]:
+        by_name = defaultdict(list)
+        for page, address in self._addresses.items():
+            slug = str(page.document.content.fields.get("slug", ""))
+            for name in {_post_name(address), _post_name(self.files.keys[page]), _post_name(slug)}:
+                by_name[name].append(page)
+        return by_name
 
-    def leaves_the_folder(self, target: Target, source: PageFacts) -> bool:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(_file(source)), target.path)).startswith(
-            ".."
-        )
 
-    def _files_ending_in(self, ending: str) -> list[PageFacts]:
-        named = self._by_file_name.get(posixpath.basename(ending), ())
-        return [page for page in named if self._file_key(_file(page)).endswith(ending)]
-
-    def _index(self, pages: Sequence[PageFacts]) -> None:
-        for page in pages:
-            file = self._file_key(_file(page))
-            self._by_file[file].append(page)
-            self._by_file_name[posixpath.basename(file)].append(page)
-            if page.path:
-                address = address_key(unquote(page.path))
-                self._by_address.setdefault(address, page)
-                self._neutral.add(self.without_locale(address))
-                for name in _names(address, file, str(page.document.content.fields.get("slug", ""))):
-                    self._by_name[name].append(page)
-        for page in (page for page in pages if page.path):
-            for address in self._alias_addresses(page):
-                self._by_address.setdefault(address, page)
-
-    def _alias_addresses(self, page: PageFacts) -> Iterator[str]:
-        """Hugo reads an alias without a leading slash as beside the page, and Jekyll as from the root."""
+def _alias_addresses(page: PageFacts) -> Iterator[str]:
+    """Hugo reads an alias without a leading slash as beside the page, and Jekyll as from the root."""
+    for alias in map(unquote, page.aliases):
         folder = posixpath.dirname((page.path or "").rstrip("/"))
-        for alias in map(unquote, page.aliases):
-            yield from map(address_key, (alias, posixpath.join(folder, alias), f"{page.ref.locale}/{alias}"))
-
-    def _file_key(self, file: str) -> str:
-        """Without its extension and locale. An index file is its folder."""
-        path = posixpath.normpath("/" + unicodedata.normalize("NFC", file).lower().lstrip("/"))
-        stem, suffix = posixpath.splitext(whole := MARKDOWN_FILE.sub("", path))
-        *folders, name = (stem if suffix[1:] in self._locales else whole)[1:].split("/")
-        names = [folder for folder in folders if folder not in self._locales]
-        return "/" + "/".join(names if name in ("index", "_index") else [*names, name])
+        yield address_key(alias)
+        yield address_key(posixpath.join(folder, alias))
+        yield address_key(f"{page.ref.locale}/{alias}")
 
 
-def _file(page: PageFacts) -> str:
-    """A document that was never a file counts as the one that an export would write."""
-    if origin := page.document.origin:
-        return _TRANSLATED_FOLDER.sub(r"\1/", origin.file)
-    folder = "" if page.ref.collection == "pages" else f"{page.ref.collection}/"
-    return f"{folder}{page.ref.slug}.md"
+def _without_prefix(address: str, prefix: str) -> str:
+    if f"{address}/".startswith(f"{prefix}/"):
+        return address.removeprefix(prefix) or "/"
+    return address
 
 
-def _folders(path: str) -> Iterator[str]:
-    """Those above a path, nearest first and without the root."""
-    while (path := posixpath.dirname(path)) != "/":
-        yield path
-
-
-def _names(*paths: str) -> Iterable[str]:
-    return {_DATE_PREFIX.sub("", posixpath.basename(path)).lower() for path in paths}
-
-
-def _looks_like_zola(page: PageFacts) -> bool:
-    has_keys = "_index." in _file(page) and not _ZOLA_KEYS.isdisjoint(page.document.content.fields)
-    return has_keys or any("@/" in target.written for target in page.targets if target.form == "ref")
+def _post_name(path: str) -> str:
+    return _DATE_PREFIX.sub("", posixpath.basename(path)).lower()

@@ -4,86 +4,141 @@ import re
 from typing import Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
-# `url` is an address. `file` names a source file, as from the linking file. `ref` does too, but is also
-# looked for in the whole site. `template` is whatever a template makes of it.
-Form: TypeAlias = Literal["url", "file", "ref", "template"]
+TargetForm: TypeAlias = Literal[
+    "url",  # an address
+    "file",  # a source file, as seen from the linking file
+    "ref",  # a source file, which is also looked for in the whole site
+    "template",  # whatever a template makes of it
+]
 
 MARKDOWN_FILE = re.compile(r"\.(?:md|markdown|mdx)$", re.IGNORECASE)
 _LONGEST = 2_000
 
-_HUGO_REF = re.compile(r"\{\{[<%]\s*+(?:rel)?ref\s(?P<arguments>[^{}]*?)/?[>%]\}\}")
-_ARGUMENT = re.compile(r"""(?:(\w+)\s*+=\s*+)?(?:"([^"]*+)"|'([^']*+)'|`([^`]*+)`|([^\s"'`,]++))""")
-_JEKYLL_LINK = re.compile(r"""\{%-?\s*+(?P<tag>link|post_url)\s++["']?(?P<path>[^{}%"']+?)["']?\s*+-?%\}""")
-_SITE_ROOT = re.compile(r"(?:\{\{-?\s*+(?:site\.(?:github\.)?(?:base_?)?url|config\.base_url)\s*+-?\}\})+")
-_QUOTED_PATH = re.compile(
-    r"""\{\{-?\s*+["'](?P<path>[^"']*+)["']\s*+"""
-    r"(?:\|\s*+(?:relative_url|absolute_url|url|prepend:\s*+site\.(?:base)?url)\s*+)+-?\}\}"
+_ARGUMENT = re.compile(
+    r"""
+    (?: (\w++) \s*+ = \s*+ )?                                   # its name, if it has one
+    (?: "([^"]*+)" | '([^']*+)' | `([^`]*+)` | ([^\s"'`,]++) )  # its value, in one of four spellings
+    """,
+    re.VERBOSE,
 )
-_ZOLA_URL = re.compile(r"""\{\{\s*+get_url\(\s*+path\s*+=\s*+["'](?P<path>[^"']*+)["']\s*+\)[^{}]*+\}\}""")
+# {{< relref "about.md" >}}
+_HUGO_REF = re.compile(r"\{\{[<%] \s*+ (?:rel)?ref \s (?P<arguments>[^{}]*?) /? [>%]\}\}", re.VERBOSE)
+# {% link about.md %} and {% post_url 2020-01-01-name %}
+_JEKYLL_LINK = re.compile(
+    r"""\{%-? \s*+ (?P<tag>link|post_url) \s++ ["']? (?P<path>[^{}%"']+?) ["']? \s*+ -?%\}""", re.VERBOSE
+)
+# {{ site.baseurl }}, and its kin
+_SITE_ROOT = re.compile(
+    r"(?: \{\{-? \s*+ (?: site\.(?:github\.)?(?:base_?)?url | config\.base_url ) \s*+ -?\}\} )+", re.VERBOSE
+)
+# {{ "/about" | relative_url }}
+_FILTERED_PATH = re.compile(
+    r"""
+    \{\{-? \s*+ ["'] (?P<path>[^"']*+) ["'] \s*+
+    (?: \| \s*+ (?: relative_url | absolute_url | url | prepend:\s*+site\.(?:base)?url ) \s*+ )+
+    -?\}\}
+    """,
+    re.VERBOSE,
+)
+# {{ get_url(path="@/about.md") }}
+_ZOLA_URL = re.compile(
+    r"""\{\{ \s*+ get_url\( \s*+ path \s*+ = \s*+ ["'] (?P<path>[^"']*+) ["'] \s*+ \) [^{}]*+ \}\}""",
+    re.VERBOSE,
+)
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
-_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*+)", re.IGNORECASE)
+_ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?(?P<host>[^/?#]*+)", re.IGNORECASE)
 
 
-class Target(NamedTuple):
-    """`path` is empty in a link within the page."""
+class LinkTarget(NamedTuple):
+    """Where an internal link says that it leads. `path` is empty in a link within the page."""
 
     written: str
-    form: Form
+    form: TargetForm
     path: str = ""
     fragment: str = ""
     locale: str | None = None
 
 
-def read_target(written: str, base_url: str | None) -> Target | None:
+def read_target(written: str, base_url: str | None) -> LinkTarget | None:
     """None for a link that leaves the site."""
-    text = _on_site(written.strip(), base_url)
+    text = written.strip()
+    if base_url:
+        text = _as_path_on_site(text, base_url)
     if _ELSEWHERE.match(text):
         return None
     if len(text) > _LONGEST:
-        return Target(written, "template")
-    if root := _SITE_ROOT.match(text):
-        text = text[root.end() :] or "/"
-        text = text if text[0] in "/{" else f"/{text}"
-    if tag := _HUGO_REF.match(text):
-        given = arguments_of(tag["arguments"])
-        path = given.get("path", given.get("", ""))
-        return _split(written, "ref", path + text[tag.end() :])._replace(locale=given.get("lang"))
-    if tag := _JEKYLL_LINK.match(text):
-        path = tag["path"] if tag["tag"] == "link" else tag["path"].rpartition("/")[2] + ".md"
-        return _split(written, "ref", path + text[tag.end() :])
-    if tag := _QUOTED_PATH.match(text) or _ZOLA_URL.match(text):
-        path = tag["path"] if tag["path"].startswith(("/", "@/")) else f"/{tag['path']}"
-        return None if _ELSEWHERE.match(tag["path"]) else _plain(written, path + text[tag.end() :])
+        return LinkTarget(written, "template")
+    if text.startswith("{"):
+        return _templated(written, _without_site_root(text))
     return _plain(written, text)
 
 
 def arguments_of(tag: str) -> dict[str, str]:
     """A shortcode's arguments by name. The first one without a name is under the empty name."""
-    return {name: "".join(values) for name, *values in reversed(_ARGUMENT.findall(tag[:_LONGEST]))}
-
-
-def _on_site(text: str, base_url: str | None) -> str:
-    """An address under the site's own base URL, as a path."""
-    site, link = _ORIGIN.match(base_url or ""), _ORIGIN.match(text)
-    if not (site and link and site[1].lower() == link[1].lower()):
-        return text
-    path = "/" + text[link.end() :].lstrip("/")
-    return path if re.match(rf"{re.escape(base_path(base_url))}(?:[/?#]|$)", path) else text
+    arguments: dict[str, str] = {}
+    for name, *spellings in _ARGUMENT.findall(tag[:_LONGEST]):
+        arguments.setdefault(name, "".join(spellings))
+    return arguments
 
 
 def base_path(base_url: str | None) -> str:
+    """The path under which the site is served, which is empty at a host's root."""
     return _ORIGIN.sub("", base_url or "", count=1).rstrip("/")
 
 
-def _plain(written: str, text: str) -> Target:
+def _as_path_on_site(address: str, base_url: str) -> str:
+    """An address under the site's own base URL becomes a path, and any other stays as it is."""
+    site = _ORIGIN.match(base_url)
+    link = _ORIGIN.match(address)
+    if not site or not link or site["host"].lower() != link["host"].lower():
+        return address
+    path = "/" + address[link.end() :].lstrip("/")
+    is_under_base = re.match(rf"{re.escape(base_path(base_url))}(?:[/?#]|$)", path)
+    return path if is_under_base else address
+
+
+def _without_site_root(text: str) -> str:
+    root = _SITE_ROOT.match(text)
+    if not root:
+        return text
+    rest = text[root.end() :]
+    return rest if rest.startswith(("/", "{")) else f"/{rest}"
+
+
+def _templated(written: str, text: str) -> LinkTarget | None:
+    if tag := _HUGO_REF.match(text):
+        given = arguments_of(tag["arguments"])
+        path = given.get("path", given.get("", ""))
+        target = _split(written, "ref", path + text[tag.end() :])
+        return target._replace(locale=given.get("lang"))
+    if tag := _JEKYLL_LINK.match(text):
+        path = tag["path"]
+        if tag["tag"] == "post_url":
+            path = path.rpartition("/")[2] + ".md"
+        return _split(written, "ref", path + text[tag.end() :])
+    if tag := _FILTERED_PATH.match(text) or _ZOLA_URL.match(text):
+        path = tag["path"]
+        if _ELSEWHERE.match(path):
+            return None
+        if not path.startswith(("/", "@/")):
+            path = f"/{path}"
+        return _plain(written, path + text[tag.end() :])
+    return _plain(written, text)
+
+
+def _plain(written: str, text: str) -> LinkTarget:
     if text.startswith(("@/", "@site/")):  # Zola's and Docusaurus's names for the root
         return _split(written, "ref", text[text.index("/") :])
     target = _split(written, "url", text)
-    return target._replace(form="file") if MARKDOWN_FILE.search(target.path) else target
+    if MARKDOWN_FILE.search(target.path):
+        return target._replace(form="file")
+    return target
 
 
-def _split(written: str, form: Form, text: str) -> Target:
+def _split(written: str, form: TargetForm, text: str) -> LinkTarget:
     if "{" in text:
-        return Target(written, "template")
+        return LinkTarget(written, "template")
     address, _, fragment = text.partition("#")
-    return Target(written, form, unquote(address.partition("?")[0]), unquote(fragment.partition(":~:")[0]))
+    path, _, _query = address.partition("?")
+    anchor, _, _highlighted_text = fragment.partition(":~:")
+    return LinkTarget(written, form, unquote(path), unquote(anchor))

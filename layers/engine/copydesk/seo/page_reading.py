@@ -1,0 +1,70 @@
+"""One document as the audit's checks see it, with its texts parsed."""
+
+from dataclasses import dataclass
+
+from copydesk.content.document import Document
+from copydesk.content.fields import PROSE_TYPES, Collection
+from copydesk.content.page import Page, description_of, title_of
+from copydesk.content.passages import passages
+from copydesk.content.style import StyleGuide
+from copydesk.content.values import slots
+from copydesk.markdown.limits import TooIntricate
+from copydesk.markdown.parsed import Parsed
+from copydesk.seo.findings import AuditCheck, AuditFinding, Severity
+from copydesk.settings import SiteSettings
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a site asks of its pages. `titles_by_heading` lets an opening heading stand for a title."""
+
+    site: SiteSettings
+    style: StyleGuide
+    titles_by_heading: bool
+
+
+class PageReading:
+    """Holds a document's parsed texts, so it is dropped as soon as the document has been checked."""
+
+    def __init__(self, document: Document, collection: Collection, rules: Rules) -> None:
+        self.document = document
+        self.collection = collection
+        self.rules = rules
+        self.content = document.content
+        page = Page.of(document)
+        # None where no page is built from the document.
+        self.path = page.path(collection, rules.site.default_locale)
+        self.indexable = page.indexable
+        self.title = title_of(self.content)
+        self.description = description_of(self.content)
+        self.slots = list(slots(collection.fields, self.content.fields))
+        self.prose = [each for each in passages(self.content, collection.fields) if each.type in PROSE_TYPES]
+        # The texts that can hold links and headings, with the body last.
+        self.texts: list[Parsed] = []
+        # Why a text had to be left out of those, if one had.
+        self.refusal: str | None = None
+        for passage in self.prose:
+            if passage.type in ("markdown", "richtext") and passage.text:
+                self._add_text(passage.parsed)
+
+    @property
+    def has_items(self) -> bool:
+        """Whether it has blocks or a list, which a template lays out."""
+        return any(slot.value and slot.field.repeats for slot in self.slots)
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it is only front matter, as a translation is until someone writes it."""
+        has_text = any(not text.source.isspace() for text in self.texts)
+        return not (has_text or self.has_items)
+
+    def finding(self, severity: Severity, check: AuditCheck, message: str) -> AuditFinding:
+        return AuditFinding.of(self.document.ref, severity, check, message)
+
+    def _add_text(self, text: Parsed) -> None:
+        try:
+            text.check_limits()
+        except TooIntricate as error:
+            self.refusal = error.message
+        else:
+            self.texts.append(text)
