@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.fields import Collection
+from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
 from copydesk.seo.conventions import conventions_of
 from copydesk.seo.findings import AuditCheck, AuditFinding, AuditReport, Severity, quoted
@@ -32,7 +33,11 @@ def audit_site(
     locale = site.locale(locale)
     if collection:
         collection = collection_named(collections, collection).name
-    audit = Audit(site.store.mirror.documents(), collections, site.settings.site, site.style_guide(), allowed)
+    documents = site.store.mirror.documents()
+    generator = site.store.live.generator()
+    audit = Audit(
+        documents, collections, site.settings.site, site.style_guide(), allowed, generator=generator
+    )
     return audit.report(lambda ref: ref.is_in(collection, locale), check)
 
 
@@ -49,8 +54,10 @@ class Audit:
         site: SiteSettings,
         style: StyleGuide,
         allowed: Sequence[str] = (),
+        *,
+        generator: SiteGenerator | None = None,
     ) -> None:
-        conventions = conventions_of(documents)
+        conventions = conventions_of(generator)
         rules = Rules(site, style, conventions.titles_by_heading)
         self.pages = [
             self._facts(document, collections[document.ref.collection], rules)

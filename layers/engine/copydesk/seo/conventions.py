@@ -1,9 +1,8 @@
 """How a site's generator treats titles, links and anchors, as far as the audit needs to know."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from copydesk.content.document import Document
+from copydesk.content.site_generator import SiteGenerator
 
 
 @dataclass(frozen=True)
@@ -22,13 +21,9 @@ _BY_GENERATOR = {
     "hugo": Conventions(titles_by_heading=False, has_link_hook=True),
     "zola": Conventions(titles_by_heading=False, has_link_hook=True, transliterates_ids=True),
 }
-_ZOLA_KEYS = frozenset({"extra", "taxonomies", "sort_by", "paginate_by", "page_template"})
 
 
-def conventions_of(documents: Sequence[Document]) -> Conventions:
-    sections = [each for each in documents if each.origin and "/_index." in f"/{each.origin.file}"]
-    if any(not _ZOLA_KEYS.isdisjoint(each.content.fields) for each in sections):
-        return _BY_GENERATOR["zola"]
-    if any("](@/" in each.content.body for each in documents):
-        return _BY_GENERATOR["zola"]
-    return _BY_GENERATOR["hugo"] if sections else Conventions()
+def conventions_of(generator: SiteGenerator | None) -> Conventions:
+    if generator and generator.name in _BY_GENERATOR:
+        return _BY_GENERATOR[generator.name]
+    return Conventions()
