@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from copydesk.content.document import Content
 from copydesk.content.fields import Field, FieldType
-from copydesk.content.values import BLOCK_KEY, leaves, slots
+from copydesk.content.values import BLOCK_KEY, Slot, leaves, slots
 from copydesk.markdown.parsed import Parsed, Syntax, parse
 
 _SYNTAXES: dict[FieldType | None, Syntax] = {"markdown": "markdown", "richtext": "html"}
@@ -14,7 +14,10 @@ _PLAIN_NAME = re.compile(r"[\w-]+")
 
 
 class Passage(NamedTuple):
-    """`type` is None for a Schema.org property and for a value that the field tree does not describe."""
+    """One value of a document, as text.
+
+    `type` is None for a Schema.org property, and for a value that the field tree does not describe.
+    """
 
     path: str
     text: str
@@ -29,23 +32,29 @@ class Passage(NamedTuple):
 
 def passages(content: Content, fields: Sequence[Field]) -> Iterator[Passage]:
     """Strings and numbers, in fields, body and Schema.org properties. A block's id and type are not text."""
-    described = {
-        path: slot
-        for slot in slots(fields, content.fields)
-        if slot.field.is_leaf
-        for path, _ in leaves(slot.value, slot.path)
-    }
-    for path, value in _written(content.fields):
-        slot = described.get(path)
-        if slot:
-            yield Passage(path, str(value), slot.field.type, slot.editable)
-        elif not (BLOCK_KEY.search(path) and _PLAIN_NAME.fullmatch(str(value))):
-            yield Passage(path, str(value), None, False)
-    yield Passage("body", content.body, "markdown", True, "body")
-    for path, value in _written({"type": content.seo.get("type")}, content.seo.get("properties")):
-        yield Passage(f"seo.{path}", str(value), None, False, "seo")
+    described = _slots_by_path(content, fields)
+    for path, text in _written(content.fields):
+        if slot := described.get(path):
+            yield Passage(path, text, slot.field.type, slot.editable)
+        elif not (BLOCK_KEY.search(path) and _PLAIN_NAME.fullmatch(text)):
+            yield Passage(path, text, None, editable=False)
+    yield Passage("body", content.body, "markdown", editable=True, part="body")
+    for tree in ({"type": content.seo.get("type")}, content.seo.get("properties")):
+        for path, text in _written(tree):
+            yield Passage(f"seo.{path}", text, None, editable=False, part="seo")
 
 
-def _written(*trees: object) -> Iterator[tuple[str, object]]:
-    found = (leaf for tree in trees for leaf in leaves(tree))
-    return ((path, value) for path, value in found if value is not None and not isinstance(value, bool))
+def _slots_by_path(content: Content, fields: Sequence[Field]) -> dict[str, Slot]:
+    """The slot of each value. The items of a list of plain values share their list's."""
+    described = {}
+    for slot in slots(fields, content.fields):
+        if slot.value is not None and slot.field.is_leaf:
+            for path, _ in leaves(slot.value, slot.path):
+                described[path] = slot
+    return described
+
+
+def _written(tree: object) -> Iterator[tuple[str, str]]:
+    for path, value in leaves(tree):
+        if value is not None and not isinstance(value, bool):
+            yield path, str(value)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from copydesk.errors import Invalid
-from copydesk.markdown.inline import unescaped
-from copydesk.markdown.parsed import Heading, parse
+from copydesk.markdown.blocks import Heading
+from copydesk.markdown.escapes import unescaped
+from copydesk.markdown.parsed import parse
 from copydesk.markdown.splices import Splice, line_ending, spliced, with_line_ending
 
 _LISTED_HEADINGS = 40
@@ -18,7 +19,7 @@ _LOOSELY = str.maketrans("‘’“”", "''\"\"", "*_`")
 
 
 class Section(NamedTuple):
-    """From the start of its heading to the next heading of the same level or a shallower one."""
+    """A part of a body, from its heading to the next heading of the same level or a shallower one."""
 
     heading: str
     level: int
@@ -53,26 +54,26 @@ def replace_sections(body: str, replacements: Sequence[tuple[str, str]]) -> str:
         if section in contents:
             raise Invalid(f'The section "{section.heading}" is given twice. Send its new content once.')
         contents[section] = content
-    splices = (_replacement(body, section, contents[section]) for section in sorted(contents, key=_position))
-    return _safely_spliced(body, [splice for splice in splices if splice])
+    splices = [_replacement(body, section, content) for section, content in contents.items()]
+    return _safely_spliced(body, sorted(splice for splice in splices if splice))
 
 
 def insert_section(body: str, heading: str, content: str, after: str | None = None) -> str:
     available = sections(body)
-    name, level = _new_name(heading), _section_level(_headings(body))
+    name = _new_name(heading)
+    level = _section_level(_headings(body))
     position = len(body) if after is None else _named(available, after).end
     ending = line_ending(body)
     content = with_line_ending(_without_heading(content, name, level), ending)
     _refuse_repeats([*_same_level(content, level), name], available)
-    lead = (
-        ending * (2 - _line_ends_before(body, position))
-        if body.strip()
-        else ending * bool(body.strip("\r\n"))
-    )
-    text = (ending * 2).join(filter(None, [f"{'#' * level} {name}", content]))
-    result = _safely_spliced(
-        body, [Splice(position, position, lead + text + ending * (1 + (position < len(body))))]
-    )
+
+    lead = _blank_line_before(body, position, ending)
+    text = f"{lead}{'#' * level} {name}{ending}"
+    if content:
+        text += ending + content + ending
+    if position < len(body):
+        text += ending
+    result = _safely_spliced(body, [Splice(position, position, text)])
     if not any(found.start == position + len(lead) for found in _headings(result)):
         raise Invalid(
             "The text before the new section leaves a code fence, comment or tag open, so the heading "
@@ -86,12 +87,12 @@ def _headings(body: str) -> list[Heading]:
 
 
 def _section_level(headings: Sequence[Heading]) -> int:
+    """Level 2 if the body uses it, or else the shallowest level that it repeats."""
     counts = Counter(heading.level for heading in headings)
-    return 2 if counts[2] else min((level for level, count in counts.items() if count > 1), default=2)
-
-
-def _position(section: Section) -> int:
-    return section.start
+    if counts[2]:
+        return 2
+    repeated = [level for level, count in counts.items() if count > 1]
+    return min(repeated, default=2)
 
 
 def _bare(heading: str) -> str:
@@ -104,14 +105,19 @@ def _loose(heading: str) -> str:
     return unicodedata.normalize("NFC", unescaped(heading)).translate(_LOOSELY).casefold()
 
 
+def _key_of_new(name: str) -> str:
+    """How a heading would compare once it is written, when it loses any id and closing marks."""
+    return _loose(_bare(f"## {name}"))
+
+
 def _named(available: Sequence[Section], heading: str) -> Section:
     name = _bare(heading)
-    loose = {_loose(name), _loose(_bare(f"## {name}"))}
-    found = (
-        [section for section in available if section.heading == heading]
-        or [section for section in available if section.heading == name]
-        or [section for section in available if _loose(section.heading) in loose]
-    )
+    found = [section for section in available if section.heading == heading]
+    if not found:
+        found = [section for section in available if section.heading == name]
+    if not found:
+        loose = {_loose(name), _key_of_new(name)}
+        found = [section for section in available if _loose(section.heading) in loose]
     if len(found) > 1:
         raise Invalid(
             f'The heading "{name[:200]}" is ambiguous: {len(found)} sections have it. '
@@ -127,7 +133,9 @@ def _choices(available: Sequence[Section]) -> str:
         return "This body has no sections; use `edits` to change a part of it."
     names = ", ".join(f'"{section.heading[:200]}"' for section in available[:_LISTED_HEADINGS])
     more = len(available) - _LISTED_HEADINGS
-    return f"Use one of these headings: {names}" + (f", and {more} more." if more > 0 else ".")
+    if more > 0:
+        names += f", and {more} more"
+    return f"Use one of these headings: {names}."
 
 
 def _new_name(heading: str) -> str:
@@ -143,52 +151,69 @@ def _same_level(content: str, level: int) -> list[str]:
 def _refuse_repeats(names: Sequence[str], available: Sequence[Section]) -> None:
     taken = {_loose(section.heading) for section in available}
     for name in names:
-        if (key := _loose(_bare(f"## {name}"))) in taken:
+        key = _key_of_new(name)
+        if key in taken:
             raise Invalid(
                 f'There is already a section "{name[:200]}". Choose another heading, or change that section.'
             )
         taken.add(key)
 
 
-def _line_ends_before(body: str, position: int) -> int:
-    """None, one, or the two that make a blank line."""
-    tail = with_line_ending(body[max(0, position - 4) : position], "\n")[-2:]
-    return len(tail) - len(tail.rstrip("\n"))
+def _blank_line_before(body: str, position: int, ending: str) -> str:
+    """The line endings that text put at the position needs, so that a blank line stands before it."""
+    if not body.strip("\r\n"):
+        return ""
+    if not body.strip():
+        return ending
+    tail = with_line_ending(body[max(0, position - 4) : position], "\n")
+    if tail.endswith("\n\n"):
+        return ""
+    return ending if tail.endswith("\n") else ending * 2
 
 
 def _content_bounds(text: str) -> tuple[int, int]:
     """From the first line that is not blank to the end of the last, with their own spaces."""
-    if not (kept := text.rstrip(" \t\r\n")):
+    kept = text.rstrip(" \t\r\n")
+    if not kept:
         return 0, 0
-    blank, rest = _BLANK_LINES.match(text), _LINE_END.match(text, len(kept))
-    return blank.end() if blank else 0, rest.end() if rest else len(kept)
+    blank_lines = _BLANK_LINES.match(text)
+    rest_of_line = _LINE_END.match(text, len(kept))
+    start = blank_lines.end() if blank_lines else 0
+    end = rest_of_line.end() if rest_of_line else len(kept)
+    return start, end
 
 
 def _trimmed(text: str) -> str:
-    return text[slice(*_content_bounds(text))]
+    start, end = _content_bounds(text)
+    return text[start:end]
 
 
 def _without_heading(content: str, name: str, level: int) -> str:
+    """A model often opens a section's content with the section's own heading."""
     content = _trimmed(content)
-    first = next(iter(_headings(content)), None)
-    repeated = first and first.start == 0 and first.level <= level
-    if first and repeated and _loose(first.text) == _loose(_bare(f"## {name}")):
+    headings = _headings(content)
+    if not headings:
+        return content
+    first = headings[0]
+    if first.start == 0 and first.level <= level and _loose(first.text) == _key_of_new(name):
         return _trimmed(content[first.end :])
     return content
 
 
 def _replacement(body: str, section: Section, content: str) -> Splice | None:
-    start, end = (
-        section.content_start + at for at in _content_bounds(body[section.content_start : section.end])
-    )
+    """None if the section has that content already."""
+    start, end = _content_bounds(body[section.content_start : section.end])
+    start += section.content_start
+    end += section.content_start
     ending = line_ending(body, section.start)
     text = with_line_ending(_without_heading(content, section.heading, section.level), ending)
     if text == with_line_ending(body[start:end], ending):
         return None
     if start == end:
-        return Splice(start, end, ending * (2 - _line_ends_before(body, start)) + text + ending)
+        return Splice(start, end, _blank_line_before(body, start, ending) + text + ending)
     if not text:
-        return Splice(section.content_start, section.end, ending * (section.end < len(body)))
+        before_next_heading = ending if section.end < len(body) else ""
+        return Splice(section.content_start, section.end, before_next_heading)
     return Splice(start, end, text)
 
 
@@ -206,13 +231,15 @@ def _safely_spliced(body: str, splices: Sequence[Splice]) -> str:
 
 
 def _lost_heading(body: str, splices: Sequence[Splice]) -> Heading | None:
+    """The first heading outside the splices that they would turn into something else."""
     kept = {heading.start for heading in _headings(spliced(body, splices))}
-    ahead, shift = list(reversed(splices)), 0
+    ahead = list(reversed(splices))
+    shift = 0
     for heading in _headings(body):
         while ahead and ahead[-1].end <= heading.start:
             start, end, text = ahead.pop()
             shift += len(text) - (end - start)
-        replaced = ahead and ahead[-1].start <= heading.start
+        replaced = bool(ahead) and ahead[-1].start <= heading.start
         if not replaced and heading.start + shift not in kept:
             return heading
     return None

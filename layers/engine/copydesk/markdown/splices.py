@@ -4,21 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+_LINE_ENDING = re.compile(r"\r\n?|\n")
+
 
 class Splice(NamedTuple):
+    """Text to put in place of a range."""
+
     start: int
     end: int
     text: str
 
 
 def spliced(source: str, splices: Iterable[Splice]) -> str:
-    """They come in order. One that starts inside an earlier one is passed over."""
-    pieces, position = [], 0
+    """The splices must come in order. One that starts inside an earlier one is passed over."""
+    pieces = []
+    position = 0
     for start, end, text in splices:
         if start >= position:
             pieces += [source[position:start], text]
             position = end
-    return "".join([*pieces, source[position:]])
+    pieces.append(source[position:])
+    return "".join(pieces)
 
 
 def blank(start: int, end: int, filler: str = "\0") -> Splice:
@@ -28,8 +34,8 @@ def blank(start: int, end: int, filler: str = "\0") -> Splice:
 
 def line_ending(text: str, start: int = 0) -> str:
     """The first one from `start` on, or else the text's first."""
-    found = re.compile(r"\r\n?|\n").search(text, start)
-    return found[0] if found else line_ending(text) if start else "\n"
+    found = _LINE_ENDING.search(text, start) or _LINE_ENDING.search(text)
+    return found[0] if found else "\n"
 
 
 def with_line_ending(text: str, ending: str) -> str:

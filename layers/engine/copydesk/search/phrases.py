@@ -1,58 +1,51 @@
-"""Finding a phrase as a reader would, however the source spells its quotes and breaks its lines."""
+"""Finds a phrase as a reader would, however the source spells its quotes and breaks its lines."""
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
 from html.entities import codepoint2name
 from string import punctuation
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from copydesk.content.measure import UNSPACED
-from copydesk.markdown.inline import ENTITY, SpanKind
-from copydesk.markdown.parsed import Parsed
+from copydesk.markdown.escapes import ENTITY
 from copydesk.markdown.splices import with_line_ending
+from copydesk.search.places import LINE_BREAK_TAG, Places, TextPlace
 
-Place: TypeAlias = Literal[SpanKind, "prose", "markup", "split"]
+__all__ = ["Occurrence", "Phrase", "Place", "Places", "TextPlace"]
 
-_QUOTES = ("'‘’ʼ", '"“”„')
+Place: TypeAlias = TextPlace
+
+_QUOTES_ALIKE = ("'‘’ʼ", '"“”„')
 _ENTITY_NAMES = codepoint2name | {ord("'"): "apos"}
+_LONGEST_ENTITY = 34
+
 _SPACE = r"(?:[ \t\u00a0\u202f]|&nbsp;|&#160;)"
-_BREAK = r"(?:\r\n?|\n)[ \t>]*+"
-_GAP = rf"(?:{_SPACE}++(?:{_BREAK})?|{_BREAK})"
-_FORMATTING = r"(?:[*_~\[]|\](?:\([^()\s]*+\))?|</?(?:a|b|i|u|em|strong|span)\b[^<>]*+>){0,4}"
-_FORMATTED = ("prose", "target", "tag")
-_KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]{2}")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
-# From the least protected to the most: a match that touches several places counts as in the last.
-_PLACES: tuple[Place, ...] = (
-    "prose",
-    "caption",
-    "target",
-    "markup",
-    "marker",
-    "label",
-    "tag",
-    "comment",
-    "mdx",
-    "math",
-    "template",
-    "script",
-    "html_code",
-    "inline_code",
-    "indented_code",
-    "fenced_code",
-)
+_NEW_LINE = r"(?:\r\n?|\n)[ \t>]*+"
+_BREAK = rf"(?:\\?{_NEW_LINE}|{LINE_BREAK_TAG.pattern}[ \t]*+(?:{_NEW_LINE})?)"
+_GAP = rf"(?:{_SPACE}++{_BREAK}?|{_BREAK})"
+_EMPHASIS_OR_BRACKET = r"[*_~\[]|\](?:\([^()\s]*+\))?"
+_INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span)\b[^<>]*+>"
+_FORMATTING = rf"(?:{_EMPHASIS_OR_BRACKET}|{_INLINE_TAG}){{0,4}}"
+_FORMATTED_GAP = _FORMATTING + _GAP + _FORMATTING
+_PLACES_OF_FORMATTING = ("prose", "target", "tag")
+
+_TWO_KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]{2}")
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
 class Occurrence(NamedTuple):
+    """One match of a phrase in a text's source."""
+
     start: int
     end: int
-    place: Place
+    place: TextPlace
 
 
 class Phrase:
+    """Words to look for."""
+
     def __init__(self, text: str, *, match_case: bool, whole_word: bool) -> None:
         self._text = unicodedata.normalize("NFC", with_line_ending(text, "\n"))
         self._flags = re.NOFLAG if match_case else re.IGNORECASE
@@ -60,107 +53,101 @@ class Phrase:
         # Letters that every spelling has. Looking for them first is far quicker than the pattern.
         self._clue = max(re.findall("[a-z0-9]+", self._text.lower()), key=len, default="")
 
-    def occurrences(self, page: "Places") -> Iterator[Occurrence]:
+    def occurrences(self, page: Places) -> Iterator[Occurrence]:
         if self._clue not in page.lowered:
             return
-        source, position = page.view.source, 0
-        while formatted := self._through_formatting.search(source, position):
-            plain = self._plain.match(source, formatted.start())
-            start, end = (plain or formatted).span()
-            place = page.place_of(start, end) if self._stands_alone(source, start, end) else None
-            if place:
-                yield Occurrence(start, end, place if plain or place not in _FORMATTED else "split")
-            position = end if place else start + 1
+        pattern = _pattern(self._text, _FORMATTED_GAP, self._flags)
+        position = 0
+        while found := pattern.search(page.view.source, position):
+            if occurrence := self._occurrence(page, found):
+                yield occurrence
+                position = occurrence.end
+            else:
+                position = found.start() + 1
 
-    def _stands_alone(self, source: str, start: int, end: int) -> bool:
-        if any(_is_inside_a_character(source, edge) for edge in (start, end)):
-            return False
-        return not (self._whole_word and any(_is_inside_a_word(source, edge) for edge in (start, end)))
-
-    @cached_property
-    def _plain(self) -> re.Pattern[str]:
-        return re.compile(_pattern(self._text, _GAP), self._flags)
-
-    @cached_property
-    def _through_formatting(self) -> re.Pattern[str]:
-        return re.compile(_pattern(self._text, _FORMATTING + _GAP + _FORMATTING), self._flags)
-
-
-class Places:
-    """What each character of a text belongs to. The text is not parsed until something is found in it."""
-
-    def __init__(self, view: Parsed) -> None:
-        self.view, self.lowered = view, view.source.lower()
-
-    def place_of(self, start: int, end: int) -> Place | None:
-        """None where the words only look like a phrase, because they stand in two blocks."""
-        blocks = self.view.blocks
-        following = bisect_right(blocks, start, key=lambda block: block.start)
-        has_a_break = re.search("[\r\n]", self.view.source[start:end])
-        if has_a_break and following < len(blocks) and blocks[following].start < end:
+    def _occurrence(self, page: Places, found: re.Match[str]) -> Occurrence | None:
+        source = page.view.source
+        unformatted = _pattern(self._text, _GAP, self._flags).match(source, found.start())
+        start, end = (unformatted or found).span()
+        if not self._may_stop_at(source, start) or not self._may_stop_at(source, end):
             return None
-        return _PLACES[max(self._ranks[start:end])]
+        place = page.place_of(start, end)
+        if place is None:
+            return None
+        if not unformatted and place in _PLACES_OF_FORMATTING:
+            place = "split"
+        return Occurrence(start, end, place)
 
-    @cached_property
-    def _ranks(self) -> bytearray:
-        ranks = bytearray([_PLACES.index("markup")]) * len(self.view.source)
-        for block in self.view.blocks:
-            ranks[block.start : block.end] = bytes(block.end - block.start)
-        sealed = 0
-        for kind, start, end in self.view.spans:
-            if end > sealed:
-                ranks[start:end] = bytes([_PLACES.index(kind)]) * (end - start)
-            if kind not in ("tag", "target", "caption"):  # nothing inside the others is open to change
-                sealed = max(sealed, end)
-        return ranks
+    def _may_stop_at(self, source: str, edge: int) -> bool:
+        if _is_inside_a_character(source, edge):
+            return False
+        return not (self._whole_word and _is_inside_a_word(source, edge))
 
 
-def _pattern(text: str, gap: str) -> str:
-    """One space or line break between words stands for any; other white space is meant as typed."""
+# A long phrase takes far longer to compile than to look for, and is looked for in every document.
+@lru_cache(maxsize=512)
+def _pattern(text: str, gap: str, flags: re.RegexFlag) -> re.Pattern[str]:
+    """One space or line break between words stands for any. Other white space is meant as typed."""
     parts = []
-    for before, character, after in zip(f" {text}", text, f"{text[1:]} ", strict=False):
-        if _IS_UNSPACED.match(before) and _IS_UNSPACED.match(character):
-            parts.append(f"(?:{_BREAK})?")  # these scripts break lines in the middle of a word
-        is_a_gap = character in " \n\u00a0" and not (before.isspace() or after.isspace())
-        parts.append(gap if is_a_gap else _spellings(character))
-    return "".join(parts)
+    padded = f" {text} "
+    for index, character in enumerate(text):
+        before = padded[index]
+        after = padded[index + 2]
+        if _UNSPACED_CHARACTER.match(before) and _UNSPACED_CHARACTER.match(character):
+            parts.append(f"(?:{_NEW_LINE})?")  # these scripts break lines in the middle of a word
+        if character in " \n\u00a0" and not before.isspace() and not after.isspace():
+            parts.append(gap)
+        else:
+            parts.append(_spellings(character))
+    return re.compile("".join(parts), flags)
 
 
 def _spellings(character: str) -> str:
+    """A pattern for the character itself, its entities, its escape and its decomposed form."""
     if character == "\n":
         return r"(?:\r\n?|\n)"
     if character == " " or (character.isascii() and character.isalnum()):
         return character
-    alike = next((quotes for quotes in _QUOTES if character in quotes), character)
-    names = [_ENTITY_NAMES[ord(one)] for one in alike if ord(one) in _ENTITY_NAMES]
-    numbers = [f"#0*{ord(one)}|#(?i:x0*{ord(one):x})" for one in alike]
-    written = dict.fromkeys([*alike, unicodedata.normalize("NFD", character)])
+    alike = next((quotes for quotes in _QUOTES_ALIKE if character in quotes), character)
+    entities = []
+    for code in map(ord, alike):
+        entities += [f"#0*{code}", f"#(?i:x0*{code:x})"]
+        if code in _ENTITY_NAMES:
+            entities.append(_ENTITY_NAMES[code])
     escaped = [f"\\{one}" for one in alike if one in punctuation]
-    return f"(?:&(?:{'|'.join(names + numbers)});|{'|'.join(map(re.escape, [*escaped, *written]))})"
+    literals = dict.fromkeys([*escaped, *alike, unicodedata.normalize("NFD", character)])
+    any_entity = "|".join(entities)
+    any_literal = "|".join(map(re.escape, literals))
+    return f"(?:&(?:{any_entity});|{any_literal})"
 
 
 def _is_inside_a_character(source: str, edge: int) -> bool:
-    """Within an entity, or between a letter and its accent."""
-    ampersand = source.rfind("&", max(0, edge - 33), edge)
-    entity = ENTITY.match(source, ampersand) if ampersand >= 0 else None
-    return bool(entity and entity.end() > edge) or "\u0300" <= source[edge : edge + 1] <= "\u036f"
+    """Between a letter and its accent, or within an entity."""
+    if "\u0300" <= source[edge : edge + 1] <= "\u036f":
+        return True
+    ampersand = source.rfind("&", max(0, edge - _LONGEST_ENTITY), edge)
+    if ampersand < 0:
+        return False
+    entity = ENTITY.match(source, ampersand)
+    return entity is not None and entity.end() > edge
 
 
 def _is_inside_a_word(source: str, edge: int) -> bool:
     """Of the scripts without spaces, only katakana shows where a word goes on."""
-    if edge and _KATAKANA.match(source, edge - 1):
+    if edge and _TWO_KATAKANA.match(source, edge - 1):
         return True
     # An underscore joins `snake_case`, but not `_emphasis_` to its marks.
-    before, after = source[max(0, edge - 4) : edge].rstrip("_"), source[edge : edge + 4].lstrip("_")
-    return _is_of_a_word(before[-1:]) and _is_of_a_word(after[:1]) and not _takes_a_particle(before, after)
+    before = source[max(0, edge - 4) : edge].rstrip("_")[-1:]
+    after = source[edge : edge + 4].lstrip("_")[:1]
+    return _is_of_a_word(before) and _is_of_a_word(after) and not _takes_a_particle(before, after)
 
 
 def _is_of_a_word(character: str) -> bool:
-    if not character or _IS_UNSPACED.match(character):
+    if not character or _UNSPACED_CHARACTER.match(character):
         return False
     return character.isalnum() or unicodedata.category(character).startswith("M")
 
 
 def _takes_a_particle(before: str, after: str) -> bool:
     """Korean writes its particles straight after a foreign name."""
-    return before[-1].isascii() and "\uac00" <= after[0] <= "\ud7a3"
+    return before.isascii() and "\uac00" <= after <= "\ud7a3"

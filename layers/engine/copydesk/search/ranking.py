@@ -15,13 +15,20 @@ from copydesk.content.values import BLOCK_KEY, leaves
 from copydesk.errors import BadRequest
 
 MAX_QUERY_CHARS = 500
-_BLOCK = 500
+# How many equally titled matches are compared for the whole phrase, unless the query is in quotes.
+_BATCH = 500
+_SHOWN_BEFORE = 70
+_SHOWN_AFTER = 110
+_LONGEST_CUT_WORD = 20
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _QUOTES = {"’": "'", "‘": "'", "“": '"', "”": '"'}
 
 
 class Searchable:
-    """Folded text is kept as UTF-8: one curly quote would double the size of a Python string."""
+    """A document with its text folded for searching.
+
+    The text is kept as UTF-8, since one curly quote would double the size of a Python string.
+    """
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -36,6 +43,8 @@ class Searchable:
 
 
 class Hit(NamedTuple):
+    """A document that a search found, with the words around the match."""
+
     document: Document
     snippet: str
 
@@ -49,55 +58,76 @@ def search(entries: Iterable[Searchable], query: str, *, offset: int, limit: int
     if not words:
         raise BadRequest("Say what to search for.")
     phrase = b" ".join(words)
-    ranked = _ranked(entries, words, phrase, None if b'"' in asked else _BLOCK)
-    best = islice(ranked, offset, offset + limit)
-    return [Hit(each.document, _snippet(each, phrase if phrase in each.text else words[0])) for each in best]
+    batch_size = None if b'"' in asked else _BATCH
+    hits = []
+    for entry in islice(_ranked(entries, words, phrase, batch_size), offset, offset + limit):
+        match = phrase if phrase in entry.text else words[0]
+        hits.append(Hit(entry.document, _snippet(entry, match)))
+    return hits
 
 
 def _ranked(
-    entries: Iterable[Searchable], words: list[bytes], phrase: bytes, at_a_time: int | None
+    entries: Iterable[Searchable], words: list[bytes], phrase: bytes, batch_size: int | None
 ) -> Iterator[Searchable]:
-    """Lazily, a block at a time: to look for the phrase in every match could mean reading the whole site."""
+    """Lazily, a batch at a time: to look for the phrase in every match could mean reading the whole site."""
     longest, *others = sorted(set(words), key=lambda word: (-len(word), word))
-    in_titles, as_title = [word.decode() for word in words], phrase.decode()
-    by_title: defaultdict[int, list[Searchable]] = defaultdict(list)
-    for entry in entries:
-        if longest in entry.text:
-            title = entry.title
-            by_title[len([word for word in in_titles if word in title]) + (title == as_title)].append(entry)
-    for score in sorted(by_title, reverse=True):
-        candidates = sorted(by_title[score], key=attrgetter("document.ref"))
+    by_score = _by_title_score([entry for entry in entries if longest in entry.text], phrase.decode())
+    for score in sorted(by_score, reverse=True):
+        candidates = sorted(by_score[score], key=attrgetter("document.ref"))
         matches = (entry for entry in candidates if all(word in entry.text for word in others))
-        while block := list(islice(matches, at_a_time)):
-            yield from sorted(block, key=lambda entry: phrase not in entry.text)
+        while batch := list(islice(matches, batch_size)):
+            yield from sorted(batch, key=lambda entry: phrase not in entry.text)
+
+
+def _by_title_score(entries: Iterable[Searchable], phrase: str) -> dict[int, list[Searchable]]:
+    """A title scores one for each word that it holds, and one more for being the phrase itself."""
+    words = phrase.split(" ")
+    by_score = defaultdict(list)
+    for entry in entries:
+        title = entry.title
+        score = len([word for word in words if word in title])
+        if title == phrase:
+            score += 1
+        by_score[score].append(entry)
+    return by_score
 
 
 def _snippet(entry: Searchable, match: bytes) -> str:
-    text, position = _text_of(entry.document), entry.text.find(match)
+    text = _text_of(entry.document)
+    position = entry.text.find(match)
     if not text.isascii():
         position = _unfolded(text, position)
-    start, end = max(0, position - 70), position + len(match.decode()) + 110
+    start = max(0, position - _SHOWN_BEFORE)
+    end = position + len(match.decode()) + _SHOWN_AFTER
     words = text[start:end].split()
-    if start and " " in text[start : start + 20].strip():
+    if start and " " in text[start : start + _LONGEST_CUT_WORD].strip():
         del words[0]  # it may have been cut in two
-    return "…" * (start > 0) + " ".join(words) + "…" * (end < len(text))
+    opening = "…" if start > 0 else ""
+    closing = "…" if end < len(text) else ""
+    return opening + " ".join(words) + closing
 
 
 def _unfolded(text: str, position: int) -> int:
-    """Folding changes lengths. Each halving folds only the half that it decides on."""
-    start, end = 0, len(text)
+    """Where a byte of the folded text lies in the text. Each halving folds only the half that it tests."""
+    start = 0
+    end = len(text)
     while end - start > 1:
         middle = (start + end) // 2
-        if (length := len(_folded(text[start:middle]).encode())) <= position:
-            start, position = middle, position - length
+        folded_length = len(_folded(text[start:middle]).encode())
+        if folded_length <= position:
+            start = middle
+            position -= folded_length
         else:
             end = middle
     return start
 
 
 def _text_of(document: Document) -> str:
-    values = (value for path, value in leaves(document.content.fields) if not BLOCK_KEY.search(path))
-    return "\n".join((document.content.body, *(value for value in values if isinstance(value, str))))
+    texts = [document.content.body]
+    for path, value in leaves(document.content.fields):
+        if isinstance(value, str) and not BLOCK_KEY.search(path):
+            texts.append(value)
+    return "\n".join(texts)
 
 
 def _folded(text: str) -> str:

@@ -18,16 +18,37 @@ from copydesk.wire import Json
 MAX_QUOTE = 500
 _PLAIN_MARKS = str.maketrans("‘’ʼ“”„–—−", "'''\"\"\"---")
 _NUMBER = re.compile(r"\d++(?:[.,']\d++| \d{3}(?!\d))*+")
-_GROUPED = re.compile(r"([1-9]\d{0,2}(?:([,.' ])\d{2,3})*?([,.' ])\d{3})(?:(?!\3)[.,](\d+))?")
+_GROUPED = re.compile(
+    r"""
+    (?P<whole> [1-9]\d{0,2} (?: [,.'\ ] \d{2,3} )*?  # India groups by twos
+               (?P<separator>[,.'\ ]) \d{3} )
+    (?: (?!(?P=separator)) [.,] (?P<fraction>\d+) )?
+    """,
+    re.VERBOSE,
+)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::00)?)?")
-_DURATION = re.compile(r"P(?=.)(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?)?")
+_DURATION = re.compile(r"P(?=.)(?:(?P<days>\d+)D)?(?:T(?=.)(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?)?")
+_LONGEST_DURATION = 40
+_SHOWN_TYPES = (*PROSE_TYPES, "number", "date", "select", "email", "tel")
 # How each month's name starts, in English, French, German, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
-    *("jan|ene|genn", "f[eé][bv]", "m[aä]r|maart", "a[pbv]r", "ma[iy]|magg|mei", "ju[i]?n|giu"),
-    *("jul|juil|lug", "aug|ago|aoû", "sep|set", "o[ck]t|ott|out", "nov", "d[eéi][cz]"),
+    "jan|ene|genn",
+    "f[eé][bv]",
+    "m[aä]r|maart",
+    "a[pbv]r",
+    "ma[iy]|magg|mei",
+    "ju[i]?n|giu",
+    "jul|juil|lug",
+    "aug|ago|aoû",
+    "sep|set",
+    "o[ck]t|ott|out",
+    "nov",
+    "d[eéi][cz]",
 )
-# Likewise for days, hours and minutes, with Chinese and Japanese too.
-_UNITS = ("d|jour|tag|giorn|日|天", "h|st[ud]|or[ae]|uur|時間|小时", "m|分")
+# Likewise for the units of a duration, with Chinese and Japanese too.
+_DAYS = "d|jour|tag|giorn|日|天"
+_HOURS = "h|st[ud]|or[ae]|uur|時間|小时"
+_MINUTES = "m|分"
 _CURRENCY_SIGNS = {
     **dict.fromkeys(("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), r"\$|dollar"),
     **dict.fromkeys(("SEK", "NOK", "DKK"), r"\bkr"),
@@ -46,12 +67,14 @@ _CURRENCY_SIGNS = {
 
 def page_text(content: Content, collection: Collection) -> str:
     """What a reader sees: the fields by name, then the body."""
-    shown = (
-        (passage.path, visible_text(passage.text, passage.type))
-        for passage in passages(content, collection.fields)
-        if passage.type and passage.type in (*PROSE_TYPES, "number", "date", "select", "email", "tel")
-    )
-    return "\n".join(text if path == "body" else f"{path}: {text}" for path, text in shown if text.strip())
+    lines = []
+    for passage in passages(content, collection.fields):
+        if passage.type is None or passage.type not in _SHOWN_TYPES:
+            continue
+        text = visible_text(passage.text, passage.type)
+        if text.strip():
+            lines.append(text if passage.path == "body" else f"{passage.path}: {text}")
+    return "\n".join(lines)
 
 
 def supported(value: Json, kind: ValueKind, quote: str, page: str) -> Json:
@@ -59,49 +82,67 @@ def supported(value: Json, kind: ValueKind, quote: str, page: str) -> Json:
     quote = _plain(quote)
     if not 0 < len(quote) <= MAX_QUOTE or not _holds(_plain(page), quote):
         raise Invalid("its quotation is not in the page")
-    if (checked := _READERS[kind](value, quote)) is None:
+    checked = _READERS[kind](value, quote)
+    if checked is None:
         raise Invalid("its quotation does not state that value")
     return checked
 
 
 def new_numbers(text: str, page: str) -> list[str]:
-    known = {*_amounts(page := _plain(page)), *map(Decimal, re.findall(r"\d+", page))}
-    return [each for each in _NUMBER.findall(_plain(text)) if known.isdisjoint(_readings(each))]
+    """The numbers in the text that the page does not have, in any spelling."""
+    page = _plain(page)
+    known = set(_amounts(page))
+    known.update(map(Decimal, re.findall(r"\d+", page)))
+    return [number for number in _NUMBER.findall(_plain(text)) if known.isdisjoint(_readings(number))]
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
+    folded = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold()
+    return " ".join(folded.split())
 
 
 def _holds(text: str, part: str) -> bool:
     """Never as a piece of a longer word or number: £3 is not in £30, nor in £3.50."""
-    before = r"(?<!\d)(?<!\d[.,'])" if part[0].isdigit() else "(?<![a-z])" * part[0].isascii()
-    after = (
-        r"(?![.,']?\d)" if part[-1].isdigit() else "(?![a-z])" * (part[-1].isascii() and part[-1].isalpha())
-    )
-    return re.search(before + re.escape(part) + after, text) is not None
+    pattern = re.escape(part)
+    if part[0].isdigit():
+        pattern = r"(?<!\d)(?<!\d[.,'])" + pattern
+    elif part[0].isascii():
+        pattern = "(?<![a-z])" + pattern
+    if part[-1].isdigit():
+        pattern += r"(?![.,']?\d)"
+    elif part[-1].isascii() and part[-1].isalpha():
+        pattern += "(?![a-z])"
+    return re.search(pattern, text) is not None
 
 
 def _amounts(text: str) -> Iterator[Decimal]:
-    return (amount for number in _NUMBER.findall(text) for amount in _readings(number))
+    for number in _NUMBER.findall(text):
+        yield from _readings(number)
 
 
 def _readings(number: str) -> list[Decimal]:
     """1,200.50 and 1.200,50 are one amount. What is no amount, such as 16.03.2026, is its parts."""
     if grouped := _GROUPED.fullmatch(number):
-        return [Decimal(re.sub(r"\D", "", grouped[1]) + f".{grouped[4] or 0}")]
+        whole = re.sub(r"\D", "", grouped["whole"])
+        fraction = grouped["fraction"] or "0"
+        return [Decimal(f"{whole}.{fraction}")]
     if re.fullmatch(r"\d+[.,]\d+", number):
         return [Decimal(number.replace(",", "."))]
     return list(map(Decimal, re.findall(r"\d+", number)))
 
 
 def _text(value: Json, quote: str) -> str | None:
-    text = " ".join(str(value).split()) if type(value) in (str, int) else ""
-    return text if text and _holds(quote, _plain(text)) else None
+    if type(value) not in (str, int):
+        return None
+    text = " ".join(str(value).split())
+    if text and _holds(quote, _plain(text)):
+        return text
+    return None
 
 
 def _texts(value: Json, quote: str) -> list[str | None] | None:
-    items = [_text(item, quote) for item in (value if isinstance(value, list) else [value])]
+    values = value if isinstance(value, list) else [value]
+    items = [_text(item, quote) for item in values]
     return items if items and all(items) else None
 
 
@@ -109,44 +150,71 @@ def _number(value: Json, quote: str) -> int | float | None:
     if not re.fullmatch(r"[0-9]{1,15}(\.[0-9]{1,6})?", str(value)):
         return None
     amount = Decimal(str(value))
-    return (float(amount) if amount % 1 else int(amount)) if amount in _amounts(quote) else None
+    if amount not in _amounts(quote):
+        return None
+    return float(amount) if amount % 1 else int(amount)
 
 
 def _currency(value: Json, quote: str) -> str | None:
-    if not (isinstance(value, str) and re.fullmatch("[A-Z]{3}", value)):
+    if not isinstance(value, str) or not re.fullmatch("[A-Z]{3}", value):
         return None
-    named = set(re.findall(r"(?<![a-z])[a-z]{3}(?![a-z])", quote)) & {
-        code.lower() for code in _CURRENCY_SIGNS
-    }
-    by_sign = not named and value in _CURRENCY_SIGNS and re.search(_CURRENCY_SIGNS[value], quote)
-    return value if by_sign or value.lower() in named or re.search(rf"\b{value.lower()} ?\d", quote) else None
+    words = {word.upper() for word in re.findall(r"(?<![a-z])[a-z]{3}(?![a-z])", quote)}
+    named = words & _CURRENCY_SIGNS.keys()
+    if value in named or re.search(rf"\b{value.lower()} ?\d", quote):
+        return value
+    # A sign such as $ stands for several currencies, so a code in the quotation overrules it.
+    if not named and value in _CURRENCY_SIGNS and re.search(_CURRENCY_SIGNS[value], quote):
+        return value
+    return None
 
 
 def _date(value: Json, quote: str) -> str | None:
+    if not isinstance(value, str) or not _DATE.fullmatch(value):
+        return None
     try:
-        moment = datetime.fromisoformat(value) if _DATE.fullmatch(str(value)) else None
+        moment = datetime.fromisoformat(value)
     except ValueError:
         return None
-    if moment is None:
-        return None
-    names_the_month = re.search(rf"(?<![^\W\d])(?:{_MONTHS[moment.month - 1]})", quote)
-    date = [moment.year, moment.day, *([] if names_the_month else [moment.month])]
-    hours = [moment.hour, *([moment.hour - 12] if moment.hour > 12 and re.search(r"p\.?m\b", quote) else [])]
-    times = [[hour, moment.minute][: 2 if moment.minute else 1] for hour in hours] if "T" in value else [[]]
+    date = [moment.year, moment.day]
+    if not re.search(rf"(?<![^\W\d])(?:{_MONTHS[moment.month - 1]})", quote):
+        date.append(moment.month)
+    times = _ways_to_write_the_time(moment, quote) if "T" in value else [[]]
     stated = Counter(map(int, re.findall(r"\d+", quote)))
-    return str(value) if any(Counter(date + time) <= stated for time in times) else None
+    if any(Counter(date + time) <= stated for time in times):
+        return value
+    return None
+
+
+def _ways_to_write_the_time(moment: datetime, quote: str) -> list[list[int]]:
+    """The numbers that each way needs. A full hour needs no minutes."""
+    hours = [moment.hour]
+    if moment.hour > 12 and re.search(r"p\.?m\b", quote):
+        hours.append(moment.hour - 12)
+    minutes = [moment.minute] if moment.minute else []
+    return [[hour, *minutes] for hour in hours]
 
 
 def _duration(value: Json, quote: str) -> str | None:
-    if not (parts := _DURATION.fullmatch(str(value)[:40])):
+    if not isinstance(value, str) or len(value) > _LONGEST_DURATION:
         return None
-    days, hours, minutes = (int(part or 0) for part in parts.groups())
-    stated = [set(map(int, re.findall(rf"(?<![\d.,])(\d+)[ -]?(?:{unit})", quote))) for unit in _UNITS]
-    ways = ((days, hours, minutes), (days, 0, hours * 60 + minutes))
-    is_stated = any(
-        all(not part or part in each for part, each in zip(way, stated, strict=True)) for way in ways
-    )
-    return str(value) if is_stated and (days or hours or minutes) else None
+    parts = _DURATION.fullmatch(value)
+    if not parts:
+        return None
+    days = int(parts["days"] or 0)
+    hours = int(parts["hours"] or 0)
+    minutes = int(parts["minutes"] or 0)
+    if not (days or hours or minutes) or not _states(quote, days, _DAYS):
+        return None
+    in_parts = _states(quote, hours, _HOURS) and _states(quote, minutes, _MINUTES)
+    if in_parts or _states(quote, hours * 60 + minutes, _MINUTES):
+        return value
+    return None
+
+
+def _states(quote: str, amount: int, unit: str) -> bool:
+    """None of a unit goes without saying."""
+    stated = re.findall(rf"(?<![\d.,])(\d+)[ -]?(?:{unit})", quote)
+    return amount == 0 or amount in map(int, stated)
 
 
 _READERS: dict[ValueKind, Callable[[Json, str], Json]] = {

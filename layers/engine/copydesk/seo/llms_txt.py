@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,7 +10,8 @@ from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page, absolute_url
 from copydesk.settings import SiteSettings
-from copydesk.wire import JsonObject
+from copydesk.wire import MAX_ANSWER_BYTES, JsonObject
+from copydesk.wording import counted
 
 # The reference parser ends a link's text at any bracket, escaped or not.
 _LINK_TEXT = str.maketrans({"[": "(", "]": ")"})
@@ -29,7 +30,10 @@ class Wording:
     @classmethod
     def of(cls, saved: Document | None) -> Self:
         kept = saved.content.seo.get("properties", {}) if saved else {}
-        descriptions = {Ref(*name.split("#")): text for name, text in kept.get("descriptions", {}).items()}
+        descriptions = {}
+        for name, text in kept.get("descriptions", {}).items():
+            collection, slug, locale = name.split("#")
+            descriptions[Ref(collection, slug, locale)] = text
         return cls(kept.get("summary", ""), descriptions)
 
     def as_seo(self) -> JsonObject:
@@ -48,31 +52,49 @@ class LlmsIndex:
 
     def pages(self) -> list[Page]:
         """The indexable pages: the default locale's first, and the home page before the others."""
-        default = self.site.default_locale
-        return sorted(
-            (page for page in self.live if page.indexable and self._path(page)),
-            key=lambda page: (page.ref.locale != default, page.ref.locale, page.ref.slug != HOME_SLUG),
-        )
+        listed = [page for page in self.live if page.indexable and self._path(page)]
+        return sorted(listed, key=self._place_in_list)
 
     def text(self) -> str:
         name = one_line(self.site.name) or "This site"
         summary = one_line(self.wording.summary or self.site.description) or f"The pages of {name}."
         # Without a line of prose after it, the reference parser misfiles the summary.
         parts = [f"# {_as_text(name)}", f"> {_as_text(summary)}", "These are the site's published pages."]
-        return "\n\n".join([*parts, *self._sections()]) + "\n"
+        pages = self.pages()
+        items = self._items_that_fit(pages, MAX_ANSWER_BYTES - _sent_bytes("".join(parts)))
+        left_out = len(pages) - sum(map(len, items.values()))
+        if left_out:  # it stands up here, since the reference parser takes only links after a heading
+            parts[-1] += f" The list is too long to send whole, and leaves out {counted(left_out, 'page')}."
+        for collection, heading in self._headings(items).items():
+            parts.append(f"## {heading}")
+            parts.append("\n".join(items[collection]))
+        return "\n\n".join(parts) + "\n"
 
-    def _sections(self) -> Iterator[str]:
+    def _place_in_list(self, page: Page) -> tuple[bool, str, bool]:
+        is_a_translation = page.ref.locale != self.site.default_locale
+        return is_a_translation, page.ref.locale, page.ref.slug != HOME_SLUG
+
+    def _items_that_fit(self, pages: Iterable[Page], room: int) -> dict[str, list[str]]:
+        """The lines of the first pages that take no more than `room` bytes, by collection."""
         items: dict[str, list[str]] = {}
-        for page in self.pages():
-            items.setdefault(page.ref.collection, []).append(self._item(page))
-        labels = {name: _as_text(self.collections[name].label or "") or name for name in items}
+        for page in pages:
+            item = self._item(page)
+            room -= _sent_bytes(item)
+            if room < 0:
+                break
+            items.setdefault(page.ref.collection, []).append(item)
+        return items
+
+    def _headings(self, collections: Iterable[str]) -> dict[str, str]:
+        """Each collection's label, with its name too where two share a label."""
+        labels = {name: _as_text(self.collections[name].label or "") or name for name in collections}
         uses = Counter(labels.values())
-        for name, label in labels.items():
-            yield f"## {label if uses[label] == 1 else f'{label} ({name})'}\n\n" + "\n".join(items[name])
+        return {name: label if uses[label] == 1 else f"{label} ({name})" for name, label in labels.items()}
 
     def _item(self, page: Page) -> str:
-        title = _as_text((one_line(page.title) or page.ref.slug).translate(_LINK_TEXT))
-        link = f"- [{title}]({absolute_url(self.site.base_url, self._path(page) or '')})"
+        title = one_line(page.title) or page.ref.slug
+        address = absolute_url(self.site.base_url, self._path(page) or "")
+        link = f"- [{_as_text(title.translate(_LINK_TEXT))}]({address})"
         description = _as_text(self.wording.descriptions.get(page.ref, page.description))
         return f"{link}: {description}" if description else link
 
@@ -87,3 +109,8 @@ def one_line(text: str) -> str:
 
 def _as_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def _sent_bytes(line: str) -> int:
+    """A line's size in Lambda's envelope, which escapes its quotation marks, backslashes and line ending."""
+    return len(line.encode()) + line.count('"') + line.count("\\") + len(r"\n")

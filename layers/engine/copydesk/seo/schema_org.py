@@ -13,8 +13,9 @@ ValueKind: TypeAlias = Literal["text", "texts", "number", "currency", "date", "d
 
 @dataclass(frozen=True)
 class Archetype:
-    """Properties are dotted paths. In a rule, `|` separates alternatives and `+` joins what one needs.
+    """What one Schema.org type asks of a page.
 
+    Properties are dotted paths. In a rule, `|` separates alternatives and `+` joins what one needs.
     `stated` is what a page's own words can supply.
     """
 
@@ -82,7 +83,10 @@ _ARCHETYPES = {
     ),
     "JobPosting": Archetype(
         required=(
-            *("title", "description", "datePosted", "hiringOrganization"),
+            "title",
+            "description",
+            "datePosted",
+            "hiringOrganization",
             "jobLocation|jobLocationType+applicantLocationRequirements",
         ),
         stated=_POSTING | _address("jobLocation.address"),
@@ -113,5 +117,9 @@ _ENDINGS = {
 
 
 def archetype_of(schema_type: str) -> Archetype | None:
-    wider = (name for name, endings in _ENDINGS.items() if schema_type.endswith(endings))
-    return _ARCHETYPES.get(schema_type) or _ARCHETYPES.get(next(wider, ""))
+    if schema_type in _ARCHETYPES:
+        return _ARCHETYPES[schema_type]
+    for wider, endings in _ENDINGS.items():
+        if schema_type.endswith(endings):
+            return _ARCHETYPES[wider]
+    return None

@@ -14,11 +14,12 @@ from copydesk.wire import Json, JsonObject, dumps
 
 # Inside a script element, `</script` and `<!--` end or derail it whatever string they stand in.
 _SCRIPT_SAFE = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
+_PRICES = "offers.price|offers.lowPrice|offers.priceSpecification.price"
 
 
 @dataclass(frozen=True)
 class Structured:
-    """`properties` are the stored ones, over those that follow from the page's fields."""
+    """A page's Schema.org type and properties. Stored properties override those that its fields imply."""
 
     type: str
     archetype: Archetype | None
@@ -27,24 +28,26 @@ class Structured:
     @classmethod
     def of(cls, document: Document, collection: Collection, site: SiteSettings) -> Self | None:
         seo = document.content.seo
-        if not (name := seo.get("type") or collection.schema_type):
+        name = seo.get("type") or collection.schema_type
+        if not name:
             return None
         archetype = archetype_of(name)
-        layers = (_implied(document, collection, site, archetype or Archetype()), seo.get("properties") or {})
-        known = {key: value for layer in layers for key, value in layer.items() if not is_empty(value)}
-        return cls(name, archetype, known)
+        implied = _implied(document, collection, site, archetype or Archetype())
+        stored = seo.get("properties") or {}
+        return cls(name, archetype, _filled(implied) | _filled(stored))
 
     def json_ld(self) -> str:
         identity = {"@context": "https://schema.org", "@type": self.type}
-        return dumps(identity | _typed(self.properties) | identity).translate(_SCRIPT_SAFE)
+        # The identity comes first, and no stored property may override it.
+        data = identity | _typed(self.properties) | identity
+        return dumps(data).translate(_SCRIPT_SAFE)
 
     def lacks(self) -> list[str]:
         """What stands between the page and a rich result."""
         rules = self.archetype.required if self.archetype else ()
         unmet = [rule.replace("|", " or ").replace("+", " with ") for rule in rules if not self._meets(rule)]
-        if self.type == "Product" and self._meets("offers"):
-            prices = "offers.price|offers.lowPrice|offers.priceSpecification.price"
-            unmet += [] if self._meets(prices) else ["offers.price"]
+        if self.type == "Product" and self._meets("offers") and not self._meets(_PRICES):
+            unmet.append("offers.price")
         if self.type == "BreadcrumbList" and not unmet:
             unmet += _breadcrumb_gaps(self.properties["itemListElement"])
         return unmet
@@ -55,9 +58,13 @@ class Structured:
             return f"There are no rules here for the type {self.type}, so its properties were not checked."
         if not self.archetype.has_rich_result:
             return f"{self.type} is valid Schema.org, but Google shows no rich result for it."
-        advised = ", ".join(path for path in self.archetype.recommended if not self._meets(path))
-        advice = f" It should also have {advised}." if advised else ""
-        return None if self.lacks() else f"It has what a rich result for {self.type} requires.{advice}"
+        if self.lacks():
+            return None
+        standing = f"It has what a rich result for {self.type} requires."
+        advised = [path for path in self.archetype.recommended if not self._meets(path)]
+        if advised:
+            standing += f" It should also have {', '.join(advised)}."
+        return standing
 
     def is_open(self, path: str) -> bool:
         """Unset, and not inside a value that someone wrote in another shape, such as an address as text."""
@@ -65,41 +72,57 @@ class Structured:
         for name in path.split("."):
             if not isinstance(value, dict):
                 return False
-            if is_empty(value := value.get(name)):
+            value = value.get(name)
+            if is_empty(value):
                 return True
         return False
 
     def _meets(self, rule: str) -> bool:
-        ways = (way.split("+") for way in rule.split("|"))
-        return any(all(_has(self.properties, path.split(".")) for path in way) for way in ways)
+        for alternative in rule.split("|"):
+            if all(_has(self.properties, path.split(".")) for path in alternative.split("+")):
+                return True
+        return False
+
+
+def _filled(properties: JsonObject) -> JsonObject:
+    return {name: value for name, value in properties.items() if not is_empty(value)}
 
 
 def _implied(document: Document, collection: Collection, site: SiteSettings, kind: Archetype) -> JsonObject:
-    fields, path = document.content.fields, Page.of(document).path(collection, site.default_locale)
-    image = text_named(fields, "image", "cover", "heroimage", "featuredimage")
-    published = text_named(fields, "date", "pubdate", "publishdate", "datepublished")
+    """The properties that follow from the page's fields. Some may be empty."""
+    fields = document.content.fields
     implied: JsonObject = {
         kind.title: title_of(document.content),
         "description": description_of(document.content),
-        "url": absolute_url(site.base_url, path) if path and site.base_url else None,
-        "image": absolute_url(site.base_url, image) if image.startswith("/") and image[1:2] != "/" else image,
-        "datePosted": published if "datePosted" in kind.stated else None,
     }
+    path = Page.of(document).path(collection, site.default_locale)
+    if path and site.base_url:
+        implied["url"] = absolute_url(site.base_url, path)
+    image = text_named(fields, "image", "cover", "heroimage", "featuredimage")
+    is_a_path = image.startswith("/") and not image.startswith("//")
+    implied["image"] = absolute_url(site.base_url, image) if is_a_path else image
+    published = text_named(fields, "date", "pubdate", "publishdate", "datepublished")
+    if "datePosted" in kind.stated:
+        implied["datePosted"] = published
     if kind.is_creative_work:
         implied["inLanguage"] = document.ref.locale.replace("_", "-")
         implied["datePublished"] = published
         implied["dateModified"] = text_named(fields, "lastmod", "updated", "updateddate", "lastmodifiedat")
-        is_a_slug = (author := collection.field("author")) and author.type == "reference"
-        implied["author"] = None if is_a_slug else {"name": text_named(fields, "author")}
+        author = collection.field("author")
+        if author is None or author.type != "reference":  # a reference holds a slug, which is no name
+            implied["author"] = {"name": text_named(fields, "author")}
     return implied
 
 
 def _has(value: Json, names: list[str]) -> bool:
+    """Whether something is set at that path. One item of a list is enough."""
     if isinstance(value, list):
         return any(_has(item, names) for item in value)
-    if isinstance(value, dict) and not names:
+    if names:
+        return isinstance(value, dict) and _has(value.get(names[0]), names[1:])
+    if isinstance(value, dict):
         return any(not is_empty(child) for key, child in value.items() if key != "@type")
-    return isinstance(value, dict) and _has(value.get(names[0]), names[1:]) if names else not is_empty(value)
+    return not is_empty(value)
 
 
 def _breadcrumb_gaps(items: Json) -> Iterator[str]:
@@ -108,11 +131,13 @@ def _breadcrumb_gaps(items: Json) -> Iterator[str]:
         return
     for index, item in enumerate(items):
         needed = ("position", "name") if index == len(items) - 1 else ("position", "name", "item")
-        absent = (name for name in needed if not (_has(item, [name]) or _has(item, ["item", name])))
-        yield from (f"itemListElement.{index}.{name}" for name in absent)
+        for name in needed:
+            if not _has(item, [name]) and not _has(item, ["item", name]):
+                yield f"itemListElement.{index}.{name}"
 
 
 def _typed(value: Json, name: str = "") -> Json:
+    """Gives each nested object the usual type for its property, unless it states one."""
     if isinstance(value, list):
         return [_typed(item, name) for item in value]
     if not isinstance(value, dict):
