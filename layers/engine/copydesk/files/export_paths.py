@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import count
+from itertools import chain, count
 
 from copydesk.content.document import Ref
 from copydesk.errors import Invalid, TooLarge
@@ -78,11 +78,13 @@ class _Allocation:
             self.wishes |= {ref: new_paths.path_for(ref) for ref in new}
 
     def keep_exported(self) -> None:
-        """A file that more than one document could have written goes to the one whose text it holds."""
+        """Where names leave a doubt, a file goes to the document whose text it holds."""
         claimants = self.claimants()
+        files_claimed = Counter(chain.from_iterable(claimants.values()))
         for file, refs in claimants.items():
             for ref in refs:
-                if self.wishes.get(ref) == file and (len(refs) == 1 or self.holds(ref, file)):
+                is_certain = len(refs) == 1 and files_claimed[ref] == 1
+                if self.wishes.get(ref) == file and (is_certain or self.holds(ref, file)):
                     self.give_if_free(ref, file)
         for file, refs in claimants.items():
             for ref in refs:

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from copydesk.content.document import Ref
+from copydesk.content.schedule import ROOT_COLLECTION
 from copydesk.errors import Invalid, TooLarge
 from copydesk.files.export_paths import folded, paths_of, split_number
 from copydesk.files.keys import draft_switches
 from copydesk.files.ledger import FileLedger
 from copydesk.files.markdown_file import MarkdownFile
-from copydesk.files.reading import read_folder
+from copydesk.files.reading import PageFile, read_folder
 from copydesk.files.rebasing import way_down_from, way_down_to
 from copydesk.files.rendering import RenderedFile
 from copydesk.files.reports import ExportReport
@@ -71,13 +72,22 @@ def _leftovers(ledger: FileLedger, tree: FileTree, present: list[str], in_use: s
     for file in contents.pages:
         if file.file in in_use:
             continue
-        named = contents.first_wish(file)
-        _, number = split_number(file.file)
-        for ref in dict.fromkeys([named, named._replace(slug=named.slug.removesuffix(number))]):
+        for ref in _possible_authors(file, contents.first_wish(file)):
             if ref not in ledger.sources and ledger.holds(ref, file.markdown.text.encode()):
                 leftovers[file.file] = ref
                 break
     return leftovers
+
+
+def _possible_authors(file: PageFile, named: Ref) -> list[Ref]:
+    """The documents that an export could have written to this file: docs/a-2.md may be pages/docs/a."""
+    refs = [named]
+    if file.parts.folder:
+        refs.append(Ref(ROOT_COLLECTION, f"{file.parts.folder}/{named.slug}", named.locale))
+    _, number = split_number(file.file)
+    if number:
+        refs += [ref._replace(slug=ref.slug.removesuffix(number)) for ref in refs]
+    return refs
 
 
 @dataclass

@@ -1,0 +1,106 @@
+"""Import and export of long and repetitive files"""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.figures import Figure
+from copydesk.access import LOCAL_ADMIN, Actor
+from copydesk.operations.export_site import export_site
+from copydesk.operations.import_site import import_site
+from copydesk.settings import Settings
+from copydesk.store.site import Site
+from tests.support.desk import Desk, settings_for
+
+RUNS = 3
+ACTOR = Actor(LOCAL_ADMIN, "import")
+
+# Each gives the line of a number.
+LINES: dict[str, Callable[[int], str]] = {
+    "lines that all differ": lambda number: f"Line {number} of the page.",
+    "200 lines, repeated": lambda number: f"Line {number % 200} of the page.",
+    "one line, repeated": lambda number: "The same line again.",
+}
+# Each gives the item of a number, in a value that joins them with commas.
+ITEMS: dict[str, Callable[[int], str]] = {
+    "e-mail addresses": lambda number: f"a{number:05}@example.org",
+    "names with an @": lambda number: f"member{number:05}@desk",
+    "image files": lambda number: f"photo{number:05}.png",
+    "unclosed tags": lambda number: f"x <span{number:05}",
+}
+
+
+def measure() -> Iterator[Figure]:
+    yield _growth("import after every other line changed", LINES, _importing_again, short=4000)
+    yield _growth("export with mixed line endings", LINES, _exporting_mixed_endings, short=4000)
+    yield _growth("import of one long value", ITEMS, _importing_one_value, short=1200)
+
+
+def _growth(
+    name: str, kinds: dict[str, Callable[[int], str]], work: Callable[[list[str]], float], short: int
+) -> Figure:
+    """Ten times the input takes 10 times as long if the work is linear, and 100 times if it is quadratic."""
+    ratios = {}
+    longest = 0.0
+    for kind, piece in kinds.items():
+        pieces = [piece(number) for number in range(short * 10)]
+        short_time = min(work(pieces[:short]) for _ in range(RUNS))
+        long_time = min(work(pieces) for _ in range(RUNS))
+        ratios[kind] = long_time / short_time
+        longest = max(longest, long_time)
+    steepest = max(ratios, key=ratios.__getitem__)
+    note = f"steepest for {steepest}; at most {longest:,.0f} ms of CPU time for {short * 10:,}"
+    return Figure(f"{name}: 10 times the input", ratios[steepest], "times", at_most=15, note=note)
+
+
+def _importing_again(lines: list[str]) -> float:
+    """An editor changes every other line, and the file then has those edits and one more."""
+    edited = _every_other_changed(lines)
+    with _edited_site("\n".join(lines), edited) as site:
+        started = time.process_time()
+        report = import_site(site, ACTOR, {"a.md": f"A new first line.\n{edited}".encode()})
+        elapsed = _ms_since(started)
+    assert report.updated == ["a.md"], report
+    return elapsed
+
+
+def _exporting_mixed_endings(lines: list[str]) -> float:
+    text = "".join(line + ("\n" if number % 10 == 0 else "\r\n") for number, line in enumerate(lines))
+    with _edited_site(text, _every_other_changed(lines)) as site:
+        started = time.process_time()
+        plan = export_site(site, ACTOR, {})
+        elapsed = _ms_since(started)
+    written = plan.writes["a.md"].decode()
+    assert written.count("CHANGED") == len(lines) // 2
+    assert written.replace(" CHANGED", "") == text
+    return elapsed
+
+
+def _importing_one_value(items: list[str]) -> float:
+    files = {"a.md": f"---\nmembers: {','.join(items)},\n---\n".encode()}
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Settings(data_dir=Path(folder)))
+        started = time.process_time()
+        report = import_site(site, ACTOR, files)
+        elapsed = _ms_since(started)
+    assert report.created == ["a.md"], report
+    return elapsed
+
+
+@contextmanager
+def _edited_site(text: str, body: str) -> Iterator[Site]:
+    """A site with one imported file, whose body an editor has replaced and published."""
+    with tempfile.TemporaryDirectory() as folder, Desk(settings_for(DATA_DIR=folder)) as desk:
+        import_site(desk.site, ACTOR, {"a.md": text.encode()})
+        desk.save("pages/a", {}, body, version=1, live=True)
+        yield desk.site
+
+
+def _every_other_changed(lines: list[str]) -> str:
+    return "\n".join(f"{line} CHANGED" if number % 2 else line for number, line in enumerate(lines))
+
+
+def _ms_since(started: float) -> float:
+    return (time.process_time() - started) * 1000
