@@ -1,5 +1,6 @@
 """Import and export of long and repetitive files"""
 
+import gc
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ ITEMS: dict[str, Callable[[int], str]] = {
 
 
 def measure() -> Iterator[Figure]:
+    gc.freeze()  # or only the long runs would pay for a sweep of every loaded module
     yield _growth("import after every other line changed", LINES, _importing_again, short=4000)
     yield _growth("export with mixed line endings", LINES, _exporting_mixed_endings, short=4000)
     yield _growth("import of one long value", ITEMS, _importing_one_value, short=1200)
@@ -58,9 +60,10 @@ def _growth(
 def _importing_again(lines: list[str]) -> float:
     """An editor changes every other line, and the file then has those edits and one more."""
     edited = _every_other_changed(lines)
-    with _edited_site("\n".join(lines), edited) as site:
+    files = {"a.md": f"{edited}\nThe end.\nOne more line.".encode()}
+    with _edited_site("\n".join([*lines, "The end."]), f"{edited}\nThe end.") as site:
         started = time.process_time()
-        report = import_site(site, ACTOR, {"a.md": f"A new first line.\n{edited}".encode()})
+        report = import_site(site, ACTOR, files)
         elapsed = _ms_since(started)
     assert report.updated == ["a.md"], report
     return elapsed

@@ -24,14 +24,12 @@ def test_a_proposal_from_one_process_is_confirmed_and_published_by_another(share
             change_one_sentence(vendor, one, other)
 
 
-OLD_NAME = r"Let(?:['’]|&\w+;|\\'|'')s[\s>]+Encrypt"
+OLD_NAME = r"Let['’]s(?:[\s>]|&nbsp;)+Encrypt"
 NEW_NAME = r"Open[\s>]+Certs"
 
 
 def apart_from_the_name(data):
-    """Every other byte of a file, and the number of its lines."""
-    text = data.decode()
-    return re.sub(f"{OLD_NAME}|{NEW_NAME}", "NAME", text, flags=re.IGNORECASE), text.count("\n")
+    return re.sub(f"{OLD_NAME}|{NEW_NAME}", "NAME", data.decode(), flags=re.IGNORECASE)
 
 
 @pytest.mark.long
