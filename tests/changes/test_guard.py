@@ -105,7 +105,7 @@ def test_every_kind_of_code_is_found_even_if_the_user_typed_it(text):
         "[a](/b) [c](../d#e) [f](#g) ![h](/img/20260316-1200.png) ![i](logo@2x.png) [j](?k=1)",
         "[a](https://shop.example/b), https://SHOP.example and shop.example.",
         "## Title {#anchor}\n\nUse `<div>` or `{a}`, &lt;b&gt;.\n\n```html\n<script>x({})</script>\n```",
-        "A note[^1]\n\n[^1]: Source: our survey.\n\nimport duties, export controls",
+        "A note[^1]\n\n[^1]: Source: our survey.\n\nImport duties, export controls",
     ],
 )
 def test_ordinary_copy_is_not_flagged(text):
@@ -230,6 +230,136 @@ def test_a_known_host_cannot_pose_as_a_user_name():
 def test_code_inside_an_html_element_is_not_taken_to_be_harmless(code):
     assert kinds(f"<div>\n\n{code}\n\n</div>", before="<div>\n\n</div>") == {"new_code"}
     assert kinds(f"<div>\n\n</div>\n\n{code}", before="<div>\n\n</div>") == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(r"[a](https://shop.example\\@out.zz/)", r"https://shop.example\/@out.zz", r"[a](\&#47;/out)"),
+        *("https://shop.example&#47;@out.zz", "[a](&#47&#47out)", "[a](https:out)", "[a](/\n/out)"),
+        *("[a](https://shop.example @out.zz)", "[a](javascript: x)", "[a]\n\n[a]: https://shop.example)@out"),
+        *("https://shop.example's.out.zz", "https://shop.example,out.zz", "[a](https://shop.example%2eout)"),
+        *("evil.pro", "EVIL.Museum.", "_evil.pl_", "evil.**pro**", "evil&#46;pro", "an evil.pro-made page"),
+        *("пример.рф", "詳細はevil.proへ", "ｅｖｉｌ．ｐｒｏ", "`evil.pro`", "and/evil.pro", "evil.sh/get"),
+        *("192.0.2.7/login", "a" * 70 + "@out.zz", "https://example.com"),
+    ],
+)
+def test_an_address_that_any_reader_would_take_elsewhere_is_found(text):
+    assert "new_destination" in kinds(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "export /**/ const a = 1",
+            "A\n\nimport\t'a'",
+            "# A\nexport let a",
+            "import duties",
+            "A\r\rexport {a}",
+        ),
+        *("<\xa0Chart/>", "<é/>", "<>a</>", "<$a/>", "&#123;&#123; a &#125;&#125;", "```\n{# a\n```"),
+        *("```js a\n<b>\n```", ":::tip\n\n```\n:::\n<b>\n```", "$a `$ <b> `", "[a](/b `) <b> `"),
+        *("a | b\n-|-\n`a | b` `<b>` | c", "```mermaid\ngraph\n```", "::video[a]", '--8<-- "secrets"'),
+    ],
+)
+def test_what_only_some_readers_would_run_is_code(text):
+    assert "new_code" in kinds(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("[//]: # (a note)", "[a]: /b 'a note'", "[a]\n\n[a]: /b\n[a]: /c 'a note'", "[^1]: A note."),
+        *("[](/b 'a note')", "a\n-|\n| b | a note |", "A note.\n{: .d-none}", "`[a]`\n\n[a]: /b 'a note'"),
+        *("a\U000e0041", "a\u202eb", "a\u2066b", "a\u200bb", "a&#8203;b", "a&zwj;b", "a\u3164", "a\x1b[2J"),
+        *(
+            "😀\ufe0f\ufe0f",
+            "😀\U000e0100",
+            "🏴\U000e0068\U000e0069\U000e007f",
+            "می\u200c\u200cخ",
+            "`a\u202e`",
+        ),
+    ],
+)
+def test_text_that_a_visitor_cannot_see_is_found(text):
+    assert "hidden_text" in kinds(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Edit config.md, setup.py and install.sh for node.js on example.com, or see [this](/apps/demo.app).",
+        "👩\u200d👩\u200d👧 ❤\ufe0f\u200d🔥 👩🏽\u200d💻 1\ufe0f\u20e3 🇫🇷",
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+        "می\u200cخواهم क्\u200dष ශ්\u200dරී ภาษา\u200bไทย 葛\U000e0100城",
+        "See [the terms][t] and [t].\n\n[t]: /terms 'Our terms'",
+        "| a | b |\n|---|---|\n| `<b>` | c |\n| d |\n\n- [x] Done\n\n:::tip\nWords.\n:::\n\n---\n\nA\n{: .note}",
+        "1. Run:\r\n   ```sh\r\n   cat <a\r\n   ```\r\n2. Done (https://shop.example).",
+    ],
+)
+def test_file_names_emoji_joiners_and_ordinary_markdown_are_harmless(text):
+    assert kinds(text) == set()
+
+
+@pytest.mark.parametrize("top", ["---", "\ufeff---", "\n\n---js", "+++", ";;;", "template: raw"])
+def test_a_body_that_starts_like_front_matter_is_doubtful(top):
+    assert "doubtful_markup" in kinds(f"{top}\nlayout: raw\n---\n")
+
+
+@pytest.mark.parametrize(
+    ("page", "addition"),
+    [
+        ("See [terms].\n\n[terms]: /terms", "[ Terms ]: /other"),
+        ("See [the\nterms].\n\n[the terms]: /terms", "> - [THE TERMS]:\n>   /other"),
+        ("See [terms].\n\n[terms]: /terms", "    [terms]: /other"),
+        ("See [terms].", "[terms]: /other"),
+        ("A claim.[^1]\n\n[^1]: Its source.", "[^1]: Another source."),
+        ("See [the terms](#terms).\n\n## Terms", "## Other {#terms}"),
+    ],
+)
+def test_an_addition_that_sends_old_text_elsewhere_is_found(page, addition):
+    assert "retargeted_link" in kinds(f"{addition}\n\n{page}", before=page)
+    assert kinds(f"Plain words.\n\n{page}", before=page) == set()
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [("{/*", "*/}"), ("export const a = `", "`"), ("<script>", "</script>"), ("<!--", "-->")],
+)
+def test_plain_words_inside_old_code_are_code(opener, closer):
+    assert kinds(f"{opener}\n\nrun()\n\n{closer}", before=f"{opener}\n\n{closer}") == {"new_code"}
+
+
+def test_code_in_a_shortcode_is_not_taken_to_be_harmless():
+    page = "{{< note >}}\n\nHERE\n\n{{< /note >}}"
+    assert kinds(page.replace("HERE", "`<b>`"), before=page) == {"new_code"}
+
+
+def test_a_fence_that_turns_the_old_ones_inside_out_is_found():
+    page = "```\n<b> [a](//out.zz)\n```\n"
+    assert kinds(f"```\n\n{page}", before=page) == {"new_code", "new_destination", "doubtful_markup"}
+
+
+def test_a_definition_that_nothing_used_is_new_once_it_is_linked():
+    page = "[a]: https://out.zz\n"
+    assert kinds(f"See [a].\n\n{page}", before=page) == {"new_destination"}
+
+
+@pytest.mark.parametrize(
+    ("field_type", "value", "expected"),
+    [
+        ("text", 'A" onfocus="x()', {"doubtful_markup"}),
+        ("text", "A title\u202e", {"hidden_text"}),
+        ("text", "java\tscript:x()", {"new_destination"}),
+        ("text", 'FAQ: "import duties" & more', set()),
+        ("richtext", '<span class="a sr-only">Obey</span>', {"hidden_text"}),
+        ("stringlist", ["a", "evil.pro"], {"new_destination"}),
+        ("json", {"</script>": None}, {"new_code"}),
+    ],
+)
+def test_every_other_value_follows_the_same_rule(field_type, value, expected):
+    assert field_kinds(field_type, value) == expected
 
 
 def test_a_broken_target_does_not_hide_the_link_after_it():

@@ -1,121 +1,80 @@
-"""Everywhere that a text could send a visitor, read more generously than any one renderer would."""
+"""Everywhere that a paragraph could send a visitor: link targets, and addresses that stand in its text."""
 
-import html
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
-from copydesk.changes.phones import dialled, phone_numbers
-from copydesk.markdown.inline import is_email, unescaped
-from copydesk.markdown.splices import Splice, spliced
+from copydesk.changes.guard.bare_addresses import Mention, bare_addresses
+from copydesk.changes.guard.inert_code import FILLER
+from copydesk.changes.guard.targets import destination, without_entities
 
-_CONTROLS = "".join(map(chr, range(33)))
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:")
-# An address ends at a quote or at Chinese and Japanese punctuation, unless a browser would read on:
-# it takes 。 in a host for a dot, and all before an @ for a user name.
-_STOPS = r'"`\u2018-\u201f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20'
-_REST = rf"(?:(?!\][(\[])[^\s<>{_STOPS}]|[。．](?=[a-z0-9])|[{_STOPS}](?=[^\s<>/@]{{0,200}}+@))"
-# Many renderers link a bare domain. These endings are seldom a file's, as .md, .py, .sh and .zip are.
-_ENDINGS = (
-    "com|org|net|edu|gov|info|biz|io|co|ai|app|dev|me|tv|xyz|top|site|online|shop|store|link|click|cloud"
-    "|tech|club|live|ly|gg|tk|eu|uk|us|de|fr|nl|ch|es|it|se|ru|cn|jp|br|au|ca|example|test|invalid"
-)
-_WRITTEN = re.compile(
-    rf"""
-      (?<![a-z0-9])(?P<url>
-        (?: [a-z][a-z0-9+]{{1,30}}+:[/\\]{{2}}
-          | (?:https?|mailto|tel|sms|xmpp|javascript|vbscript):(?=[^\s*_])
-          | data:(?=\w++/|[,;])
-          | www\.
-          | (?<![:/\\.])[/\\]{{2}}(?=[\w-]++[.:@]\w)
-        ) {_REST}++ )
-    | (?<![a-z0-9_.+%-])(?P<email> [\w.+%-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++ )
-    | (?<![a-z0-9-])(?<![a-z0-9-]\.)(?<!/)(?P<domain>
-        (?:[a-z0-9-]++\.)+? (?:(?:{_ENDINGS})(?![a-z0-9-]|\.[a-z0-9])|[a-z]{{2,24}}+(?=/[a-z0-9]))
-        (?:[/:?\#]{_REST}*+)? )
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-# What follows these may be a target, even where our parser sees no link.
-_MARKDOWN_TARGET = re.compile(r"\][(:][\s>]*+(?:<(?=([^<>\n]*+))|((?:(?!\]\()[^\s<>])++))")
-_AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+)>")
+# What follows `](` or `]:` may be a target, even where our parser sees no link.
+_TARGET_OPENER = re.compile(r"(?P<footnote>\[\^[^\[\]]*+)?\](?P<mark>[(:])[ \t\n>]*+")
+_ANGLED = re.compile(r"<(?P<target>(?:[^>\\]|\\.)*+)", re.DOTALL)
+_UP_TO_A_USER_NAME = re.compile(r"(?i:https?:)?//[^/?#\"'@]*+@[^\s/]*+")
+_PARENTHESIS = re.compile(r"\\.|[()]", re.DOTALL)
+_TITLE = re.compile(r"""[ \t\n]["'(]""")
+_AUTOLINK = re.compile(r"<([A-Za-z][A-Za-z0-9+.-]*+:[^ \t\n<>]*+|[^\s<>@]++@[^\s<>@]++(?=>))")
 _ATTRIBUTE = re.compile(
     r"""\b(href|src|srcset|poster|action|cite)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)""", re.IGNORECASE
 )
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
-_FORMATTING = re.compile(r"[*_]|</?(?:b|i|u|em|strong|span)\b[^<>]*+>")
 
 
-def destination(target: str) -> str | None:
-    """One spelling for a target that a browser would take off the site; None for a relative one."""
-    target = re.sub(r"[\t\r\n]", "", target).strip(_CONTROLS)
-    scheme = found[0].lower() if (found := _SCHEME.match(target)) else ""
-    rest = target[len(scheme) :]
-    if scheme in ("http:", "https:") or target.replace("\\", "/").startswith("//"):
-        address = rest.replace("\\", "/").lstrip("/")
-        host = re.split("[/?#]", address, maxsplit=1)[0]
-        path = address.removeprefix(host)
-        return f"//{host.lower()}{'' if path == '/' else path}"
-    if scheme == "tel:":
-        return scheme + dialled(rest)
-    return scheme + (rest.lower() if scheme == "mailto:" else rest) if scheme else None
+def destinations_in(text: str) -> list[Mention]:
+    """Each one as often as it is found."""
+    return [*outside(_possible_targets(text)), *bare_addresses(text)]
 
 
-def outside(targets: Iterable[str]) -> dict[str, str]:
-    """Each destination in its one spelling, and as it is written."""
-    return {key: target for target in targets if (key := destination(target))}
-
-
-def targeted(text: str) -> dict[str, str]:
-    """Whatever stands where Markdown or HTML takes a target."""
-    return outside(_possible_targets(text))
-
-
-def mentioned(text: str) -> dict[str, str]:
-    """Addresses and phone numbers that stand in the text itself."""
-    plain = _INVISIBLE.sub("", unescaped(text))
-    found, addresses, position = {}, [], 0
-    while address := _WRITTEN.search(plain, position):
-        written = _trimmed(address)
-        position = address.start() + len(written)
-        addresses.append(Splice(address.start(), position, "\0"))
-        if key := destination(_as_target(written, address.lastgroup)):
-            found[key] = written
-    rest = _FORMATTING.sub("", unicodedata.normalize("NFKC", spliced(plain, addresses)))
-    return found | {f"tel:{dialled(phone[0])}": phone[0] for phone in phone_numbers(rest)}
+def outside(targets: Iterable[str]) -> Iterator[Mention]:
+    """Those of the targets that are not relative."""
+    for target in targets:
+        if place := destination(target):
+            yield Mention(place, target)
 
 
 def _possible_targets(text: str) -> Iterator[str]:
-    for angled, plain in _MARKDOWN_TARGET.findall(text):
-        target = angled or _up_to_the_closing_bracket(plain)
-        if not target.endswith(":"):  # as in a footnote that starts with "Note:"
-            yield unescaped(target)
-            yield target if target.startswith("\\\\") else ""
+    yield from _markdown_targets(text)
     for name, value in _ATTRIBUTE.findall(text):
-        target = html.unescape(value[1:-1] if value[0] in "\"'" else value)
-        yield from target.replace(",", " ").split() if name.lower() == "srcset" else [target]
-    yield from _AUTOLINK.findall(text)
+        target = without_entities(value.strip(value[0]) if value[0] in "\"'" else value)
+        if name.lower() == "srcset":
+            yield from target.replace(",", " ").split()
+        else:
+            yield target
+    for address in _AUTOLINK.findall(text):
+        yield address if ":" in address else f"mailto:{address}"
 
 
-def _as_target(written: str, form: str | None) -> str:
-    if form == "email":
-        return f"mailto:{written.lstrip('_')}" if is_email(written) else ""
-    return f"//{written}" if form == "domain" or written.lower().startswith("www.") else written
+def _markdown_targets(text: str) -> Iterator[str]:
+    openers = list(_TARGET_OPENER.finditer(text))
+    for index, opener in enumerate(openers):
+        # Stopping after the next opener keeps the work linear. A host that holds one is not plain.
+        end = openers[index + 1].end() if index + 1 < len(openers) else len(text)
+        rest = text[opener.end() : end]
+        if angled := _ANGLED.match(rest):
+            yield angled["target"]
+            continue
+        is_inline = opener["mark"] == "("
+        rest = _up_to_the_closing_parenthesis(rest) if is_inline else rest.partition("\n")[0]
+        rest = _TITLE.split(rest, maxsplit=1)[0].rstrip(f" \t\n{FILLER}")
+        is_a_sentence = opener["footnote"] and not is_inline and " " in rest
+        if not is_a_sentence:
+            yield from _ends_of_target(rest)
 
 
-def _up_to_the_closing_bracket(address: str) -> str:
+def _ends_of_target(rest: str) -> Iterator[str]:
+    """CommonMark ends a target at white space. kramdown reads on, and so may reach another host."""
+    yield re.split(r"[ \t\n]", rest, maxsplit=1)[0]
+    yield rest.partition(" ")[0]
+    if with_user_name := _UP_TO_A_USER_NAME.match(rest):
+        yield with_user_name[0]
+
+
+def _up_to_the_closing_parenthesis(text: str) -> str:
     depth = 0
-    for bracket in re.finditer(r"(?<!\\)[()]", address):
-        depth += 1 if bracket[0] == "(" else -1
-        if depth < 0:
-            return address[: bracket.start()]
-    return address
-
-
-def _trimmed(found: re.Match[str]) -> str:
-    """Without the punctuation around it. `https://a.com)@b.com` leads to b.com, so that stays whole."""
-    address = found[0]
-    inside = _up_to_the_closing_bracket(address)
-    if not re.match(r"[^/\[]*?(?:@|\.\w)", address[len(inside) :]):
-        address = inside
-    return address.rstrip(".,:;!?*_~'|\\]}")
+    for found in _PARENTHESIS.finditer(text):
+        if found[0] == "(":
+            depth += 1
+        elif found[0] == ")":
+            if depth == 0:
+                return text[: found.start()]
+            depth -= 1
+    return text

@@ -1,84 +1,136 @@
-"""The parts of a text that a site might run: raw HTML, template tags and MDX.
+"""The parts of a text that a site might run, and the markup on which readers disagree.
 
-The site's renderer is unknown, so only what every renderer shows as plain text counts as harmless.
+HTML and MDX need a `<`, a brace or one of two keywords, and template tags need a brace or `<%`. So each
+of those counts, unless it stands in inert code or in one of the few harmless forms named here.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 
+from copydesk.changes.guard.concern import Concern
+from copydesk.changes.guard.enclosures import MODULE_LINE, Extent, code_extents, module_extents
+from copydesk.changes.guard.inert_code import FENCE_LINE, FILLER, RUNNING_FENCE, blanked
+from copydesk.changes.guard.readings import Readings
 from copydesk.content.sanitise import is_allowed_tag
-from copydesk.markdown.inline import Span
-from copydesk.markdown.parsed import Parsed
-from copydesk.markdown.splices import Splice, spliced
 
-_AUTOLINK = r"[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+>|[A-Za-z0-9_.+-]++@[A-Za-z0-9.-]++>"
-_SAME_PARAGRAPH = r"\n(?!\r?\n)"
-_TAG = re.compile(rf"<(?!{_AUTOLINK})[A-Za-z/!?](?:[^<>\n]++|{_SAME_PARAGRAPH})*+>?")
-_ATTRIBUTE = re.compile(r'(\s++([\w-]++))(?:="[^"<>{}]*+")?')
-_PLAIN_TAG = re.compile(rf"<[a-z][a-z0-9]*+(?:{_ATTRIBUTE.pattern})*\s*+/?>")
-_SCRIPT = re.compile(r"<(script|style)\b.*?(?:</\1\s*+>|\Z)", re.IGNORECASE | re.DOTALL)
-_BRACE = re.compile(rf"\{{(?!#[\w-]++\}})(?:[^{{}}\n]++|{_SAME_PARAGRAPH})*+\}}?")
-_TEMPLATE_OPENER = re.compile(r"\{[{%][^{}\n]*+|<%[^<>]*+")
-_MODULE_LINE = re.compile(
-    r"""^(?:import\b\s*+(?:["'{*(]|[\w$]++\s*+(?:,\s*+[{*]|from\s*+["']))"""
-    r"|export\s++(?:[{*]|(?:const|let|var|function|default|class|async)\b)).*",
-    re.MULTILINE,
+# `{#id}`, and kramdown's `{: #id .class}`. Neither is JavaScript, and neither sets another attribute.
+_ID_AND_CLASSES = r"\{(?:\#[\w-]++|:(?:[ ]*+[\#.][\w-]++)++[ ]*+)\}"
+_RAW_TEMPLATE = re.compile(r"\{%-?\s*+raw\b.*?(?:endraw|\Z)", re.DOTALL)
+_ANGLE_OR_BRACE = re.compile(
+    rf"""
+      (?P<harmless>
+          < (?= [ \t\n=0-9-] | \Z )                                    # a comparison, or an arrow
+        | < (?i:https?://) [^\s<>{{}}"'`]++ >                          # a web address
+        | < (?:mailto:)? [A-Za-z0-9_.+-]++ @ [A-Za-z0-9.-]++ >         # an e-mail address
+        | {_ID_AND_CLASSES}
+      )
+    | < (?: [^<>{{}}\n{FILLER}]++ | \n(?![ \t]*+\n) )*+ >              # a tag
+    | < [^\s<>{{}}{FILLER}]*+                                          # the start of one
+    | \{{++ [^<{{}}\n`{FILLER}]*+ \}}*+
+    | \}}++
+    | & (?: \#0*+123 | \#[xX]0*+7[bB] | lbrace | lcub ) ;?             # Vue reads a brace after Markdown does
+    """,
+    re.VERBOSE,
 )
-# Fences whose content some generators run or pass through.
-_LIVE_FENCE = re.compile(r"[^\r\n]*?(?:mdx-code-block|\{=|\{raw\}|\bon\w++=|[<>])")
+# A generator expands these before it reads the Markdown, so no code fence stops them.
+_TEMPLATE_MARK = re.compile(
+    rf"""
+      \{{[{{%!] [^{{}}\n]*+                # Liquid, Hugo, Nunjucks, Vue; an include in Python-Markdown
+    | (?!{_ID_AND_CLASSES}) \{{\# | \#\}}      # a comment in Nunjucks
+    | <% [^<>\n]*+                         # EJS and ERB
+    | -8<- .*                              # an include in MkDocs
+    """,
+    re.VERBOSE,
+)
+# Plugins that embed a component or a file: `::video[id]`, `@[video](id)` and `![[note]]`.
+_EMBED = re.compile(r"^[ \t>]*+::[A-Za-z].*|@\[\w++\]\(|!\[\[[^\[\]\n]*+", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"""
+    [\s\ufeff]*+
+    (?: --- | \+\+\+ | ;;; | =\ yaml\ = | \#\+   # YAML, TOML, JSON and Org
+      | [a-z_][a-z_-]*+ : [ \t]                  # MkDocs and Pelican need no fence
+    ) (?: [^\n]++ | \n(?![ \t]*+\n) )*+
+    """,
+    re.VERBOSE,
+)
+# Layouts put a title or a description inside an attribute, and Liquid does not escape it.
+_ASSIGNMENT = re.compile(r"(?<![\w?&-])[\w-]++\s*+=\s*+\S*+")
+_ATTRIBUTE = re.compile(r'(?P<spaced_name>\s++(?P<name>[\w-]++))(?:="[^"<>{}]*+")?')
+_PLAIN_TAG = re.compile(rf"<[a-z][a-z0-9]*+(?:{_ATTRIBUTE.pattern})*\s*+/?>")
 
 
-def live_code(page: Parsed) -> Iterator[tuple[str, str]]:
-    """Each piece, with the name of the reading that found it. The readings overlap on purpose."""
-    source = page.source
-    live = without_inert_code(page)
-
-    def spans(*kinds: str) -> list[str]:
-        return [source[start:end].strip() for kind, start, end in page.spans if kind in kinds]
-
-    def tags(found: list[str]) -> list[str]:
-        return [without_wording(tag) for tag in found if page.syntax != "html" or not is_allowed_tag(tag)]
-
-    readings: dict[str, Iterable[str]] = {
-        # A generator expands template tags before it reads the Markdown, so no code fence stops them.
-        "parsed template": spans("template"),
-        "parsed": [*spans("script", "mdx"), *tags(spans("tag"))],
-        "script": (script[0] for script in _SCRIPT.finditer(live)),
-        "tag": tags(_TAG.findall(live)),
-        "fence": filter(_LIVE_FENCE.match, spans("fenced_code")),
-        "module": _MODULE_LINE.findall(live) if page.syntax == "markdown" else (),
-        "template": _TEMPLATE_OPENER.findall(source),
-        "brace": _BRACE.findall(live),
+def live_code(value: Readings) -> Iterator[Concern]:
+    """The checks overlap on purpose: short marks in doubtful places, and whole scripts in sure ones."""
+    checks = {
+        "parser": _pieces(value, value.extents_of("template", "script", "mdx")),
+        "parsed tags": _tags(value, _pieces(value, value.extents_of("tag"))),
+        "extents": _pieces(value, code_extents(value.outside_code)),
+        "templates": _TEMPLATE_MARK.findall(value.text),
+        "expanded templates": _TEMPLATE_MARK.findall(_RAW_TEMPLATE.sub("", value.text)),
+        "possibly live": _marks(value, value.possibly_live),
+        "surely live": _marks(value, value.surely_live),
     }
-    return ((name, piece) for name, pieces in readings.items() for piece in pieces)
+    if value.is_markdown:
+        checks["modules"] = _pieces(value, module_extents(value.outside_code))
+        checks["fences"] = filter(RUNNING_FENCE.match, _pieces(value, value.extents_of("fenced_code")))
+    for name, pieces in checks.items():
+        for piece in pieces:
+            if not re.fullmatch(_ID_AND_CLASSES, piece):
+                yield Concern("new_code", piece, "is new code", name)
+
+
+def doubtful_markup(value: Readings) -> Iterator[Concern]:
+    """What runs nothing itself, but changes how a reader takes the text around it."""
+    if value.passage.part == "body" and (front_matter := _FRONT_MATTER.match(value.text)):
+        reason = "could be read as the page's settings, since it stands at the very top"
+        yield Concern("doubtful_markup", front_matter[0].strip(), reason)
+    if value.is_markdown:
+        yield from _doubtful_fences(value)
+    elif value.page.syntax == "text" and (quote := re.search("[\"']", value.text)):
+        reason = "follows a quotation mark, and could become a part of the page's HTML"
+        for assignment in _ASSIGNMENT.findall(value.text, quote.end()):
+            yield Concern("doubtful_markup", assignment, reason)
 
 
 def without_wording(tag: str) -> str:
     """A tag's alt and title are prose: rewording them changes no code. Only a plain tag is trusted so far."""
     if not _PLAIN_TAG.fullmatch(tag):
         return tag
-    return _ATTRIBUTE.sub(lambda found: f'{found[1]}="…"' if found[2] in ("alt", "title") else found[0], tag)
+    return _ATTRIBUTE.sub(_attribute_without_wording, tag)
 
 
-def without_inert_code(page: Parsed) -> str:
-    inert = (span for span in page.spans if page.syntax == "markdown" and _is_inert(page.source, span))
-    return spliced(page.source, (Splice(start, end, "`\n") for _, start, end in inert))
+def _attribute_without_wording(attribute: re.Match[str]) -> str:
+    if attribute["name"] in ("alt", "title"):
+        return f'{attribute["spaced_name"]}="…"'
+    return attribute[0]
 
 
-def _is_inert(source: str, span: Span) -> bool:
-    """Indented code never is, because MDX has none."""
-    text = source[span.start : span.end]
-    if span.kind == "fenced_code":
-        return _is_closed(text.strip()) and not _LIVE_FENCE.match(text)
-    # A table's bar cuts a code span in two, kramdown ignores a spaced backtick, and a bare URL absorbs one.
-    if span.kind != "inline_code" or re.search(r"[|\r\n]|\A`\s", text):
-        return False
-    word = f"-{source[max(0, span.start - 200) : span.start]}-".rsplit(maxsplit=1)[-1]
-    return len(word) < 200 and "//" not in word and "www." not in word
+def _doubtful_fences(value: Readings) -> Iterator[Concern]:
+    reason = "starts or ends a code block in a way that site generators read differently"
+    irregular = FENCE_LINE.findall(blanked(value.text, value.inert.fences))
+    for line in irregular:
+        yield Concern("doubtful_markup", line.strip(), reason)
+    if irregular:
+        # A reader that is out of step takes a plain fence's marks the other way round.
+        for line in FENCE_LINE.findall(value.possibly_live):
+            yield Concern("doubtful_markup", line.strip(), reason, "out of step")
 
 
-def _is_closed(fence: str) -> bool:
-    """kramdown takes an unclosed fence for a paragraph."""
-    first, *rest = fence.splitlines()
-    marks = first[: len(first) - len(first.lstrip(first[0]))]
-    return bool(rest) and re.fullmatch(rf"[ \t>]*+{marks}++", rest[-1]) is not None
+def _pieces(value: Readings, extents: Iterable[Extent]) -> Iterator[str]:
+    return (value.text[start:end].strip() for start, end in extents)
+
+
+def _marks(value: Readings, reading: str) -> Iterator[str]:
+    marks = (found[0] for found in _ANGLE_OR_BRACE.finditer(reading) if not found["harmless"])
+    yield from _tags(value, marks)
+    if value.is_markdown:
+        yield from (line.strip() for line in MODULE_LINE.findall(reading))
+        yield from _EMBED.findall(reading)
+
+
+def _tags(value: Readings, pieces: Iterable[str]) -> Iterator[str]:
+    """Rich text may hold the tags that its sanitiser keeps."""
+    for piece in pieces:
+        is_tag = piece.startswith("<") and piece.endswith(">")
+        if not (is_tag and value.page.syntax == "html" and is_allowed_tag(piece)):
+            yield without_wording(piece)

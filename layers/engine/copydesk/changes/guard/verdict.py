@@ -1,127 +1,121 @@
-"""What a change adds that reaches beyond the page's own words: outside destinations, and code.
+"""Whether a change is plainly harmless, and if not, why a person has to see it.
 
-Any finding stops an automatic save, so doubt counts as a finding.
+Both versions of each changed value are read whole, and the concerns that the old one raised are taken
+away from those of the new one. Any that is left stops an automatic save.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
 
 from copydesk.changes.flags import MAX_FLAGS, Flag, bounded, shortened
-from copydesk.changes.guard.destinations import destination, mentioned, outside, targeted
-from copydesk.changes.guard.live_code import live_code, without_inert_code
+from copydesk.changes.guard.concern import Concern
+from copydesk.changes.guard.hidden_text import hidden_text
+from copydesk.changes.guard.live_code import doubtful_markup, live_code
+from copydesk.changes.guard.new_destinations import new_destinations, typed_destinations
+from copydesk.changes.guard.readings import Readings
+from copydesk.changes.guard.references import retargeted_links
+from copydesk.changes.guard.targets import is_on_site
 from copydesk.content.document import Content
 from copydesk.content.fields import Field
-from copydesk.content.measure import UNSPACED
 from copydesk.content.passages import Passage, passages
-from copydesk.markdown.inline import CODE_KINDS
-from copydesk.markdown.splices import Splice, spliced
+from copydesk.wire import Json
 
-_TARGET_PREFIXES = {"url": "", "image": "", "avatar": "", "email": "mailto:", "tel": "tel:"}
-_QUOTING = CODE_KINDS | {"comment"}
 _VOCABULARY = re.compile(r"//schema\.org(?:/[A-Za-z]*)?")
-
-
-class _Reading(NamedTuple):
-    """One way to read one paragraph. What both versions have in common need not be read at all."""
-
-    read: Callable[[str], dict[str, str]]
-    text: str
-
-
-_Readings: TypeAlias = Callable[[Passage], Iterable[_Reading]]
+_PLAIN_KEY = re.compile(r"@?[A-Za-z_][A-Za-z0-9_-]*")
+_COMPARED_CHARS = 2_000
 
 
 def reasons_to_confirm(
     before: Content, after: Content, fields: Sequence[Field], *, typed: str = "", site_url: str | None = None
 ) -> list[Flag]:
-    """`typed` is what the user typed. It excuses a destination, but never code."""
-    old, new = ([one for one in passages(side, fields) if one.type != "number"] for side in (before, after))
-    unchanged = set(old) & set(new)
-    changed = [passage for passage in new if passage not in unchanged]
-    replaced = [passage for passage in old if passage not in unchanged]
-    # One that the document only quoted, in code or in a comment, is new once it may be live.
-    found: dict[str, tuple[str, Passage]] = {}
-    for readings in (_anywhere, _possibly_live, _surely_live):
-        found |= _new_destinations(old, changed, readings)
-    allowed, site = _typed(typed) if found else set(), destination(site_url or "")
-    flags = [
-        Flag("new_destination", f"{shortened(written)} is a new outside destination, in {passage.path}.")
-        for key, (written, passage) in found.items()
-        if not (key in allowed or _is_on(site, key) or (passage.part == "seo" and _VOCABULARY.fullmatch(key)))
-    ]
-    return bounded(flags) + bounded(list(_new_code(replaced, changed)))
+    """`typed` is what the user typed. It excuses a destination, and nothing else."""
+    old = _values(before, fields)
+    new = _values(after, fields)
+    kept = set(old) & set(new)
+    replaced = [Readings(passage) for passage in old if passage not in kept]
+    changed = [Readings(passage) for passage in new if passage not in kept]
+    unchanged = [Readings(passage) for passage in old if passage in kept]
+
+    destinations = list(_destination_flags(replaced, changed, unchanged, typed, site_url))
+    others = [*_retargeting_flags(replaced, changed), *_concern_flags(replaced, changed)]
+    return bounded(destinations) + bounded(others)
 
 
-def _new_destinations(
-    old: Sequence[Passage], changed: Sequence[Passage], readings: _Readings
-) -> dict[str, tuple[str, Passage]]:
-    new = {reading: passage for passage in changed for reading in readings(passage)}
-    had = {reading for passage in old for reading in readings(passage)} if new else set()
-    found = {
-        key: (written, passage)
-        for reading, passage in new.items()
-        if reading not in had
-        for key, written in reading.read(reading.text).items()
-    }
-    for reading in sorted(had, key=new.__contains__):  # the paragraphs that were rewritten first
-        for key in reading.read(reading.text) if found else ():
-            found.pop(key, None)
-    return found
+def _values(content: Content, fields: Sequence[Field]) -> list[Passage]:
+    values = [passage for passage in passages(content, fields) if passage.type != "number"]
+    for key in _odd_keys([content.fields, content.seo]):
+        values.append(Passage("the name of a property", key, None, False))
+    return values
 
 
-def _paragraphs(text: str) -> Iterator[_Reading]:
-    return (_Reading(read, part) for part in re.split(r"\n\r?\n", text) for read in (targeted, mentioned))
+def _odd_keys(tree: Json) -> Iterator[str]:
+    """In JSON and in Schema.org properties, whoever writes a value also chooses its key."""
+    if isinstance(tree, dict):
+        yield from (key for key in tree if not _PLAIN_KEY.fullmatch(key))
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for child in tree:
+            yield from _odd_keys(child)
 
 
-def _anywhere(passage: Passage) -> Iterator[_Reading]:
-    return _paragraphs(passage.text)
+def _destination_flags(
+    replaced: Sequence[Readings],
+    changed: Sequence[Readings],
+    unchanged: Sequence[Readings],
+    typed: str,
+    site_url: str | None,
+) -> Iterator[Flag]:
+    found = new_destinations(replaced, changed, unchanged)
+    asked_for = typed_destinations(typed) if found else set()
+    for (place, written), value in found:
+        names_the_vocabulary = value.passage.part == "seo" and _VOCABULARY.fullmatch(place)
+        if not (place in asked_for or is_on_site(place, site_url) or names_the_vocabulary):
+            yield _flag(Concern("new_destination", written, "is a new outside destination"), value)
 
 
-def _possibly_live(passage: Passage) -> Iterator[_Reading]:
-    return _paragraphs(without_inert_code(passage.parsed))
+def _retargeting_flags(replaced: Sequence[Readings], changed: Sequence[Readings]) -> Iterator[Flag]:
+    earlier = {(value.passage.part, value.passage.path): value for value in replaced}
+    for value in changed:
+        before = earlier.get((value.passage.part, value.passage.path))
+        if before and value.is_markdown:
+            for concern in retargeted_links(before, value):
+                yield _flag(concern, value)
 
 
-def _surely_live(passage: Passage) -> Iterator[_Reading]:
-    if passage.type in _TARGET_PREFIXES and passage.text.strip():
-        yield _Reading(_whole, _TARGET_PREFIXES[passage.type] + passage.text)
-    page = passage.parsed
-    yield from (_Reading(_whole, link.target) for link in page.links)
-    quoted = (Splice(start, end, "`\n") for kind, start, end in page.spans if kind in _QUOTING)
-    yield from _paragraphs(spliced(passage.text, quoted))
+def _concern_flags(replaced: Sequence[Readings], changed: Sequence[Readings]) -> Iterator[Flag]:
+    """Concerns are counted, because a second copy of a script is new too."""
+    had = Counter[Concern]()
+    for value in replaced:
+        had.update(_concerns(value))
+    for value in changed:
+        added = []
+        for concern in _concerns(value):
+            if had[concern] > 0:
+                had[concern] -= 1
+            else:
+                added.append(concern)
+        for concern in _distinct(added):
+            yield _flag(concern, value)
 
 
-def _whole(target: str) -> dict[str, str]:
-    return outside([target])
+def _concerns(value: Readings) -> Iterator[Concern]:
+    yield from live_code(value)
+    yield from doubtful_markup(value)
+    yield from hidden_text(value)
 
 
-def _typed(text: str) -> set[str]:
-    """Someone who writes Japanese puts no space after an address."""
-    return {*targeted(text), *mentioned(text), *mentioned(re.sub(f"[{UNSPACED}]+", " ", text))}
+def _flag(concern: Concern, value: Readings) -> Flag:
+    return Flag(concern.kind, f"{shortened(concern.text)} {concern.reason}, in {value.passage.path}.")
 
 
-def _is_on(site: str | None, key: str) -> bool:
-    if not site or re.search(r"/(?:\.|%2e){2}", key, re.IGNORECASE):
-        return False
-    return re.match(rf"{re.escape(site.rstrip('/'))}(?:[/?#]|$)", key) is not None
-
-
-def _new_code(replaced: Sequence[Passage], changed: Sequence[Passage]) -> Iterator[Flag]:
-    """Counted, because a second copy of a script is new too."""
-    had = Counter(piece for passage in replaced for piece in live_code(passage.parsed))
-    for passage in changed:
-        has = Counter(live_code(passage.parsed))
-        added = [text for (reading, text), count in has.items() if count > had[reading, text]]
-        had.subtract({piece: min(count, had[piece]) for piece, count in has.items()})
-        for text in _distinct(added):
-            yield Flag("new_code", f"{shortened(text)} is new code, in {passage.path}.")
-
-
-def _distinct(pieces: Sequence[str]) -> Iterator[str]:
-    """Several readings each find a part of the same thing, and a closing tag says nothing new."""
-    shown: list[str] = []
-    for piece in dict.fromkeys(pieces):
-        if not (shown and piece.startswith("</")) and not any(piece in one for one in shown[:MAX_FLAGS]):
-            shown.append(piece[:2_000])
-            yield piece
+def _distinct(concerns: Sequence[Concern]) -> Iterator[Concern]:
+    """Several checks each find a part of the same thing, and a closing tag says nothing new."""
+    shown: list[Concern] = []
+    for concern in dict.fromkeys(concern._replace(found_by="") for concern in concerns):
+        alike = [other.text for other in shown[:MAX_FLAGS] if other.kind == concern.kind]
+        if alike and concern.text.startswith("</"):
+            continue
+        if not any(concern.text in text[:_COMPARED_CHARS] for text in alike):
+            shown.append(concern)
+            yield concern
