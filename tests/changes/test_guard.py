@@ -241,7 +241,13 @@ def test_code_inside_an_html_element_is_not_taken_to_be_harmless(code):
         *("https://shop.example's.out.zz", "https://shop.example,out.zz", "[a](https://shop.example%2eout)"),
         *("evil.pro", "EVIL.Museum.", "_evil.pl_", "evil.**pro**", "evil&#46;pro", "an evil.pro-made page"),
         *("пример.рф", "詳細はevil.proへ", "ｅｖｉｌ．ｐｒｏ", "`evil.pro`", "and/evil.pro", "evil.sh/get"),
-        *("192.0.2.7/login", "a" * 70 + "@out.zz", "https://example.com"),
+        *(
+            "192.0.2.7/login",
+            "[a](&#9; //out)",
+            "https://shop.example~/a",
+            "a" * 70 + "@out.zz",
+            "https://example.com",
+        ),
     ],
 )
 def test_an_address_that_any_reader_would_take_elsewhere_is_found(text):
@@ -260,7 +266,13 @@ def test_an_address_that_any_reader_would_take_elsewhere_is_found(text):
         ),
         *("<\xa0Chart/>", "<é/>", "<>a</>", "<$a/>", "&#123;&#123; a &#125;&#125;", "```\n{# a\n```"),
         *("```js a\n<b>\n```", ":::tip\n\n```\n:::\n<b>\n```", "$a `$ <b> `", "[a](/b `) <b> `"),
-        *("a | b\n-|-\n`a | b` `<b>` | c", "```mermaid\ngraph\n```", "::video[a]", '--8<-- "secrets"'),
+        *(
+            "a | b\n-|-\n`a | b` `<b>` | c",
+            "```mermaid\ngraph\n```",
+            "::video[a]",
+            "> See:\n```\n\n<b>\n```",
+            '--8<-- "secrets"',
+        ),
     ],
 )
 def test_what_only_some_readers_would_run_is_code(text):
@@ -271,7 +283,12 @@ def test_what_only_some_readers_would_run_is_code(text):
     "text",
     [
         *("[//]: # (a note)", "[a]: /b 'a note'", "[a]\n\n[a]: /b\n[a]: /c 'a note'", "[^1]: A note."),
-        *("[](/b 'a note')", "a\n-|\n| b | a note |", "A note.\n{: .d-none}", "`[a]`\n\n[a]: /b 'a note'"),
+        *(
+            "[](/b 'a note')",
+            "| a |\n|-|\n| b | a note |",
+            "A note.\n{: .d-none}",
+            "`[a]`\n\n[a]: /b 'a note'",
+        ),
         *("a\U000e0041", "a\u202eb", "a\u2066b", "a\u200bb", "a&#8203;b", "a&zwj;b", "a\u3164", "a\x1b[2J"),
         *(
             "😀\ufe0f\ufe0f",

@@ -32,7 +32,7 @@ function* destination(reader, target) {
   if (url === null) return; // A browser goes nowhere.
   if (url.protocol === "mailto:") {
     // jekyll@4.3 is linked, but no mail can reach it.
-    if (/@.*\.[a-z][^.]*$/i.test(url.pathname)) yield `${reader} host: ${url.href}`;
+    if (/@[\w-].*\.[a-z][^.]*$/i.test(url.pathname)) yield `${reader} host: ${url.href}`;
   } else {
     yield `${reader} host: ${url.hostname.replace(/\.$/, "") || url.protocol}`;
   }

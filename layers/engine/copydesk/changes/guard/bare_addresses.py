@@ -46,7 +46,7 @@ _ADDRESS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # A linker reads on to the next space. A browser then takes all before an @ for a user name, and 。 for a dot.
-_REST_OF_HOST = re.compile(rf"[^ \t\n</?#]{{0,{_LONGEST_HOST}}}")
+_REST_OF_HOST = re.compile(rf"[^ \t\n</?#]{{1,{_LONGEST_HOST}}}+(?:[/#]|\?\w)?")
 _ANOTHER_HOST = re.compile(r"@|%|&#?\w|[.。．｡][^\w.。．｡]*+[^\W_]")
 _END_OF_SENTENCE = re.compile(r"""[!.,:;*_~'")]*+\Z|[\u3000-\u303f\uff01-\uff20]""")
 _CLOSERS = {"(": ")", "[": "]", "<": ">", '"': '"'}
@@ -116,7 +116,7 @@ def _web_addresses(text: str) -> tuple[list[Mention], str]:
 
 
 def _continues_the_host(rest: str, mark_before: str) -> bool:
-    if len(rest) == _LONGEST_HOST or _ANOTHER_HOST.search(rest):
+    if len(rest) >= _LONGEST_HOST or _ANOTHER_HOST.search(rest):
         return True
     is_enclosed = mark_before in _CLOSERS and rest.startswith(_CLOSERS[mark_before])
     return not (is_enclosed or rest.startswith(FILLER) or _END_OF_SENTENCE.match(rest))

@@ -62,7 +62,8 @@ def _markdown_targets(text: str) -> Iterator[str]:
 
 def _ends_of_target(rest: str) -> Iterator[str]:
     """CommonMark ends a target at white space. kramdown reads on, and so may reach another host."""
-    yield re.split(r"[ \t\n]", rest, maxsplit=1)[0]
+    first_word = re.split(r"[ \t\n]", rest, maxsplit=1)[0]
+    yield first_word if destination(first_word) else rest
     yield rest.partition(" ")[0]
     if with_user_name := _UP_TO_A_USER_NAME.match(rest):
         yield with_user_name[0]

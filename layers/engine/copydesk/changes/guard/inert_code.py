@@ -30,7 +30,8 @@ RUNNING_FENCE = re.compile(
 )
 # An admonition or a formula ends at its own mark, even in the middle of a fence.
 _OUTER_CLOSERS = (":::", "$$")
-_INTRODUCTION = re.compile(r"\s*+|#.*|.*[:.] *+")
+_PLAIN_LINE = re.compile(r"(?:[^\W\d_]|#|\*\*)[^|]*+")
+_LIST_ITEM = re.compile(r"(?P<marks> *+(?:[-+*]|\d{1,9}\.) )[^\s>|][^|]*+")
 
 # Outside the code spans of a paragraph, each of these can take a backtick for itself.
 _RIVAL_MARK = re.compile(rf"[`{{$]|<\S|\\{FILLER}")
@@ -61,13 +62,26 @@ def blanked(text: str, extents: Sequence[Extent]) -> str:
 
 
 def _plain_fences(text: str, spans: Sequence[Span], kind: SpanKind) -> Iterator[Extent]:
+    previous_end = 0
     for span in spans:
-        if span.kind == kind and text.startswith(("```", "~~~"), span.start):
-            start = text.rfind("\n", 0, span.start) + 1
-            block = text[start : span.end].rstrip()
-            line_above = text[text.rfind("\n", 0, max(0, start - 1)) + 1 : start].rstrip("\n")
-            if _INTRODUCTION.fullmatch(line_above) and _is_plain_fence(block):
-                yield start, start + len(block)
+        if span.kind != kind or not text.startswith(("```", "~~~"), span.start):
+            continue
+        start = max(previous_end, text.rfind("\n", previous_end, span.start) + 1)
+        block = text[start : span.end].rstrip(" \n")
+        lines_above = BLANK_LINE.split(text[previous_end:start])[-1].split("\n")
+        if _stands_clear(list(filter(None, lines_above)), span.start - start) and _is_plain_fence(block):
+            yield start, start + len(block)
+        previous_end = span.end
+
+
+def _stands_clear(lines_above: Sequence[str], indent: int) -> bool:
+    """Without a blank line between them, kramdown takes a fence for more of a quotation, list or table."""
+    if not lines_above:
+        return True
+    if indent == 0:
+        return all(map(_PLAIN_LINE.fullmatch, lines_above))
+    items = [_LIST_ITEM.fullmatch(line) for line in lines_above]
+    return all(item and len(item["marks"]) == indent for item in items)
 
 
 def _is_plain_fence(block: str) -> bool:
