@@ -311,7 +311,8 @@ def test_text_that_a_visitor_cannot_see_is_found(text):
         "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
         "می\u200cخواهم क्\u200dष ශ්\u200dරී ภาษา\u200bไทย 葛\U000e0100城",
         "See [the terms][t] and [t].\n\n[t]: /terms 'Our terms'",
-        "| a | b |\n|---|---|\n| `<b>` | c |\n| d |\n\n- [x] Done\n\n:::tip\nWords.\n:::\n\n---\n\nA\n{: .note}",
+        "| a | b |\n|---|---|\n| `<b>` | c |\n| d |\n\n- [x] Done\n\n:::tip\nWords.\n:::",
+        "A\n\n---\n\nB\n{: .note}",
         "1. Run:\r\n   ```sh\r\n   cat <a\r\n   ```\r\n2. Done (https://shop.example).",
     ],
 )

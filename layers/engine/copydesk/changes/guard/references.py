@@ -38,7 +38,8 @@ def references_in(text: str) -> References:
     for found in _BRACKETED.finditer(text):
         if found["label"] is None:
             continue
-        # JavaScript matches labels in upper case, where a dotless i is an i. A label may span a quotation's lines.
+        # JavaScript matches labels in upper case, where a dotless i is an i.
+        # A label that spans the lines of a quotation has its marks in it.
         label = label_key(found["label"].replace(">", " ").upper())
         defined = _MEANING.match(text, found.end())
         if defined and (found["line_start"] is not None or text.endswith(": ", 0, found.start())):
