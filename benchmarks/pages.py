@@ -10,9 +10,8 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
 from copydesk.settings import Settings
 from copydesk.store.site import Site
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
 from tests.support.collections import COLLECTIONS
 
 PAGE_CHARS = 5_000
@@ -65,7 +64,7 @@ def open_site(variables: Variables) -> Site:
 
 def publish_pages(site: Site, numbers: Iterable[int]) -> None:
     changes = [_published(site, number) for number in numbers]
-    Writer(site.store).save_all(Planner(site, Actor(LOCAL_ADMIN, "import")).plan_all(changes), "Added pages")
+    commit_edits(site, Actor(LOCAL_ADMIN, "import"), changes, "Added pages")
 
 
 def _published(site: Site, number: int) -> Edit:

@@ -6,10 +6,10 @@ import signal
 import sys
 
 from copydesk.access import User
+from copydesk.operations.confirm import confirm
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.store.sqlite import SqliteTable
-from copydesk.writes.confirm import Confirmation
 
 
 class DoomedTable(SqliteTable):
@@ -24,4 +24,4 @@ class DoomedTable(SqliteTable):
 if __name__ == "__main__":
     settings = Settings.load()
     site = Site(settings, DoomedTable(settings.data_dir / "store.sqlite3"))
-    Confirmation(site, User("admin@example.com", "admin@example.com", "admin"), sys.stdin.read()).confirm(())
+    confirm(site, User("admin@example.com", "admin@example.com", "admin"), sys.stdin.read())

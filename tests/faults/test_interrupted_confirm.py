@@ -10,9 +10,8 @@ import pytest
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.errors import Unavailable
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
 from tests.faults import killed
 from tests.support.desk import SECRET
 
@@ -24,7 +23,7 @@ def renaming(desk):
     """Stores the pages, and returns a proposal that changes them all."""
     steps = (Replace(fields={"title": "Old name"}),)
     changes = [Edit(ref=desk.site.ref("pages", slug), based_on=0, steps=steps) for slug in SLUGS]
-    Writer(desk.site.store).save_all(Planner(desk.site, Actor(LOCAL_ADMIN)).plan_all(changes), "Added")
+    commit_edits(desk.site, Actor(LOCAL_ADMIN), changes, "Added")
     return desk.ok("POST", "/api/proposals/replace", {"find": "Old", "replace": "New"})
 
 

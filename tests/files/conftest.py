@@ -8,9 +8,9 @@ from copydesk.cli.exporting import export_folder
 from copydesk.cli.importing import import_folder
 from copydesk.settings import Settings
 from copydesk.store.site import Site
+from copydesk.writes.commit import commit_plan
 from copydesk.writes.edit import Edit, Publish, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
+from copydesk.writes.planner import Planner
 from tests.files.folders import read_files, write_files
 
 
@@ -44,7 +44,7 @@ class Repo:
     def do(self, name, *steps, locale=None):
         latest = self.get(name, locale)
         change = Edit(ref=self.ref(name, locale), based_on=latest.version if latest else 0, steps=steps)
-        Writer(self.site.store).save(Planner(self.site, Actor(LOCAL_ADMIN)).plan(change))
+        commit_plan(self.site, Planner(self.site, Actor(LOCAL_ADMIN)).plan(change))
 
     def edit(self, name, body=None, *, publish=True, locale=None, **fields):
         latest = self.get(name, locale)

@@ -1,7 +1,8 @@
 import pytest
 
+from copydesk.operations import confirm
 from copydesk.testing import call
-from copydesk.writes import confirm, propose
+from copydesk.writes import offer, propose
 from tests.support.calls import edit
 from tests.support.desk import flag_kinds, ref
 
@@ -120,7 +121,7 @@ def test_it_resumes_after_its_expiry_keeps_its_skips_and_fails_a_changed_documen
 
 
 def test_more_documents_than_a_proposal_holds_are_refused_with_the_limit(many, monkeypatch):
-    monkeypatch.setattr(propose, "MAX_DOCUMENTS", 69)
+    monkeypatch.setattr(offer, "MAX_DOCUMENTS", 69)
     answer = many.send("POST", "/api/proposals/replace", RENAME)
     assert (answer.status_code, "one proposal holds 69" in answer.json()["error"]) == (413, True)
 

@@ -7,7 +7,7 @@ import pytest
 
 from copydesk.errors import TooLarge
 from copydesk.store.sqlite import SqliteTable
-from copydesk.store.table import Absent, Below, Check, ConditionFailed, Equals, Key, Put, Remove
+from copydesk.store.table import Absent, Below, ConditionCheck, ConditionFailed, Equals, Key, Put, Remove
 
 A, B = Key("p", "a"), Key("p", "b")
 
@@ -64,7 +64,7 @@ def test_a_query_is_ordered_and_bounded_across_pages(table, page):
 )
 def test_a_transaction_is_all_or_none(table, when, holds):
     table.transact([Put(A, {"n": 5}), Put(Key("p", "old"), {})])
-    actions = [Put(B, {}), Remove(Key("p", "old")), Check(A, when)]
+    actions = [Put(B, {}), Remove(Key("p", "old")), ConditionCheck(A, when)]
     if holds:
         table.transact(actions)
     else:

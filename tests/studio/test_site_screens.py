@@ -34,7 +34,7 @@ def test_replace_leaves_out_what_is_unticked_and_changes_undoes_it(stage):
 
 def test_a_big_proposal_is_read_in_pages_and_confirmed_in_steps(stage, monkeypatch):
     monkeypatch.setattr("copydesk.writes.propose._SHOWN_DOCUMENTS", 3)
-    monkeypatch.setattr("copydesk.writes.confirm._WORKING_SEC", 0)
+    monkeypatch.setattr("copydesk.operations.confirm._WORKING_SEC", 0)
     stage.add_pages(120, "A sprocket.")
     tab = stage.open("replace")
     tab.field("Find").fill("sprocket")

@@ -11,9 +11,9 @@ from copydesk.app import app_for
 from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import ScriptedProvider, access_token
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
+from copydesk.writes.planner import Planner
 from tests.support.desk import Desk, settings_for
 
 FUNCTIONS = {"studio.localhost": "api", "chat.localhost": "chat", "confirm.localhost": "confirm"}
@@ -89,7 +89,7 @@ class Stage(Desk):
         )
         refs = [self.site.ref("pages", f"page-{number:03}") for number in range(count)]
         plans = [planner.plan(Edit(ref=ref, based_on=0, steps=(content,))) for ref in refs]
-        Writer(self.site.store).save_all(plans, "Added pages")
+        commit_edits(self.site, Actor(LOCAL_ADMIN), [plan.edit for plan in plans], "Added pages")
 
     def token(self, role):
         return access_token(self.site.settings, role)

@@ -102,8 +102,8 @@ def _told(activity: Activity) -> JsonObject:
         "status": Plain(activity.status),
         "note": _WAITS if activity.pending else None,
         "summary": activity.summary,
-        "version": activity.documents[0].get("version", 1) if len(activity.documents) == 1 else None,
-        "rejected": "\n".join(f"{each['path']}: {each['reason']}" for each in activity.rejected or ()),
-        "flags": "\n".join(each["message"] for each in (activity.flags or [])[:10]),
+        "version": (activity.documents[0].version or 1) if len(activity.documents) == 1 else None,
+        "rejected": "\n".join(f"{each.path}: {each.reason}" for each in activity.rejected or ()),
+        "flags": "\n".join(each.message for each in (activity.flags or [])[:10]),
     }
     return {name: value for name, value in told.items() if value}

@@ -8,10 +8,13 @@ from typing import Annotated
 
 import typer
 
+from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.context import Stack, open_site
 from copydesk.cli.terminal import inert
 from copydesk.content.fields import Collection, missing_ai_purpose
 from copydesk.errors import Invalid
+from copydesk.operations.change_fields import impact_of_saving
+from copydesk.operations.save_rules import parse_collection, save_schemas
 from copydesk.wire import Json, JsonObject, unfit
 from copydesk.wording import counted
 
@@ -19,12 +22,24 @@ commands = typer.Typer(help="The content model as a JSON file.", no_args_is_help
 
 
 @commands.command()
-def push(file: Path, stack: Stack = None) -> None:
+def push(
+    file: Path,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say which stored values it would touch.")
+    ] = False,
+    stack: Stack = None,
+) -> None:
     """Create or replace the file's collections. Other collections, and every stored value, stay."""
     collections = _read(file)
-    schemas = open_site(stack).store.schemas
+    site = open_site(stack)
     for collection in collections:
-        schemas.put(collection)
+        for impact in impact_of_saving(site, collection):
+            typer.echo(inert(f"In {collection.name}: {impact.message}"))
+    if dry_run:
+        typer.echo("Nothing was saved.")
+        return
+    save_schemas(site, Actor(LOCAL_ADMIN), collections, f"Pushed the content model from {file.name}")
+    for collection in collections:
         typer.echo(f"Saved {collection.name}.")
     _warn_of_missing_purposes(collections)
 
@@ -69,7 +84,7 @@ def _read(file: Path) -> list[Collection]:
         raise Invalid(f"{file} is not valid JSON: {error}.") from None
     if problem := unfit(data):
         raise Invalid(f"{file} {problem}.")
-    return [Collection.parse(name, definition) for name, definition in _definitions(data, file).items()]
+    return [parse_collection(name, definition) for name, definition in _definitions(data, file).items()]
 
 
 def _definitions(data: Json, file: Path) -> JsonObject:

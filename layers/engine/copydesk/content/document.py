@@ -1,5 +1,7 @@
 """A document: its address, its content and its place in history."""
 
+import hashlib
+import json
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -16,6 +18,8 @@ RevisionAction: TypeAlias = Literal["create", "save", "publish", "unpublish", "d
 HOME_SLUG = "index"
 MAX_SLUG_BYTES = 512
 MAX_DOCUMENT_BYTES = 2_000_000
+
+_NEVER_IN_A_SLUG = re.compile(r"[\x00-\x1f\x7f-\x9f\\?#\u2028\u2029\ud800-\udfff]")
 
 
 class Ref(NamedTuple):
@@ -61,17 +65,18 @@ def schema_ref(collection: str) -> Ref:
 
 
 def clean_slug(slug: str) -> str:
-    """One spelling for accents, and nothing that could leave a folder or end a URL's path."""
+    """Gives accents one spelling, and refuses whatever could leave a folder or end a URL's path."""
     slug = unicodedata.normalize("NFC", slug)
-    if re.search(r"[\x00-\x1f\x7f-\x9f\\?#\u2028\u2029\ud800-\udfff]", slug):
+    if _NEVER_IN_A_SLUG.search(slug):
         raise Invalid("A slug cannot hold control characters, a backslash, ? or #.")
     if len(slug.encode()) > MAX_SLUG_BYTES:
         raise Invalid(f"A slug is at most {MAX_SLUG_BYTES} bytes long.")
-    if any(part in ("", ".", "..") or part != part.strip() for part in slug.split("/")):
-        raise Invalid(
-            "A slug is one or more names joined by /, such as docs/setup. "
-            "No name may be empty, . or .., or start or end with a space."
-        )
+    for name in slug.split("/"):
+        if name in ("", ".", "..") or name != name.strip():
+            raise Invalid(
+                "A slug is one or more names joined by /, such as docs/setup. "
+                "No name may be empty, . or .., or start or end with a space."
+            )
     return slug
 
 
@@ -88,6 +93,11 @@ class Content:
 
     def equals(self, other: "Content") -> bool:
         return same(self.to_json(), other.to_json())
+
+    def digest(self) -> str:
+        """A short hash that does not depend on the order of keys."""
+        text = json.dumps(self.to_json(), sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
 
     @classmethod
     def from_json(cls, data: JsonObject) -> Self:
@@ -114,10 +124,6 @@ class Revision:
     # The version whose content an undo brought back.
     restores: int | None = None
 
-    def to_json(self) -> JsonObject:
-        who = {"changedBy": self.changed_by, "source": self.source, "createdAt": self.created_at}
-        return who | {"changeId": self.change_id, "actions": self.actions, "changed": self.changed}
-
 
 @dataclass(frozen=True)
 class Document:
@@ -132,11 +138,16 @@ class Document:
     # What the assistant saved without a confirm since the last publish, for the next publish to point out.
     unconfirmed: tuple[str, ...] = ()
     revision: Revision | None = None
+    # The digest of the live version's content, kept while that is an earlier version than this one.
+    live_digest: str | None = None
 
     @property
     def status(self) -> Status:
         return "draft" if self.live_version is None else "published"
 
-    def to_json(self) -> JsonObject:
-        state = {"version": self.version, "liveVersion": self.live_version, "status": self.status}
-        return self.ref.to_json() | state | self.content.to_json()
+    @property
+    def has_unpublished_changes(self) -> bool:
+        """Whether it is live with other content than this. An edit that was taken back is no change."""
+        if self.live_version in (None, self.version):
+            return False
+        return self.live_digest != self.content.digest()

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from copydesk.access import Actor
-from copydesk.errors import Invalid, Locked, Stale, TooLarge
+from copydesk.errors import Invalid, TooLarge
 from copydesk.files.import_plan import Arrival, ImportPlan, plan_import
 from copydesk.files.reports import ImportReport
 from copydesk.files.tree import FileRemark, FileTree
-from copydesk.store.changes import new_change_id
 from copydesk.store.items import MAX_PACKED_BYTES, pack
 from copydesk.store.site import Site
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace, Step, Unpublish
-from copydesk.writes.plan import Plan, Planner, Refusal
-from copydesk.writes.writer import Writer, new_record
+from copydesk.writes.plan import Refusal
 
 
 def import_site(
@@ -102,24 +101,3 @@ def _edit(arrival: Arrival) -> Edit:
     elif arrival.then == "unpublish":
         steps.append(Unpublish())
     return Edit(ref=arrival.source.ref, based_on=arrival.based_on, steps=tuple(steps))
-
-
-def commit_edits(site, actor, edits, title, *, sources, on_progress):  # type: ignore[no-untyped-def]
-    planner = Planner(site, actor)
-    outcomes = planner.plan_all(edits)
-    yield from (each for each in outcomes if isinstance(each, Refusal))
-    by_ref = {edit.ref: edit for edit in edits}
-    pending = [each for each in outcomes if isinstance(each, Plan)]
-    writer = Writer(site.store, sources=sources)
-    record = new_record(new_change_id(), title, actor, "editor", len(pending))
-    while not record.complete:
-        start = record.handled
-        try:
-            record = writer.step(record, pending[start:])
-        except (Stale, Locked):  # someone edited a page meanwhile: that file fails, and the rest go on
-            pending[start:] = planner.plan_all([by_ref[each.ref] for each in pending[start:]])
-            if all(isinstance(each, Plan) for each in pending[start:]):
-                raise
-        yield from pending[start : record.handled]
-        if on_progress:
-            on_progress(record.handled, len(pending))

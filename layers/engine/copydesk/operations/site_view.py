@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from copydesk.content.document import Document, Ref, Status
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page
+from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
 from copydesk.errors import NotFound
+from copydesk.operations.read_live import public_pages
 from copydesk.search.ranking import Searchable
 from copydesk.store.documents import Listed
 from copydesk.store.schemas import collection_named
@@ -80,7 +82,10 @@ class SiteView:
         return self._site.store.live.get(ref)
 
     def live_pages(self) -> tuple[Page, ...]:
-        return self._site.store.live.pages()
+        return public_pages(self._site)
+
+    def generator(self) -> SiteGenerator | None:
+        return self._site.store.live.generator()
 
     def style_guide(self) -> StyleGuide:
         return self._site.style_guide()

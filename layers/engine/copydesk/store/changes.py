@@ -4,32 +4,37 @@ import secrets
 import time
 from collections.abc import Sequence
 from itertools import islice
-from typing import Literal
+from typing import Literal, Self, TypeAlias
 
-from copydesk.access import Role, Source
+from copydesk.access import Actor, Role, Source
 from copydesk.content.document import Ref, RevisionAction
-from copydesk.store.items import data_of, put
+from copydesk.errors import NotFound
+from copydesk.store.items import ItemKind, timestamp
 from copydesk.store.table import Absent, Equals, Item, Key, Put, Table
-from copydesk.wire import JsonObject, Shape
+from copydesk.wire import Record
 
-_SHOWN = 5
+ResultStatus: TypeAlias = Literal["done", "failed", "skipped"]
+
+_RECORD = ItemKind(format=1)
+_STEP = ItemKind(format=1)
+_FIRST_RESULTS = 5
+_MAX_TITLE_CHARS = 1000
 
 
-class Result(Shape):
+class Result(Record):
     """What a change did to one document."""
 
     ref: Ref
-    status: Literal["done", "failed", "skipped"]
+    status: ResultStatus
     message: str
     version: int | None = None
     actions: tuple[RevisionAction, ...] = ()
+    # Two, where the live version and the draft got different content.
+    versions_added: int = 1
 
-    def described(self) -> JsonObject:
-        return self.ref.to_json() | self.model_dump(mode="json", exclude={"ref"}, exclude_none=True)
 
-
-class ChangeRecord(Shape):
-    """`handled` of `total` documents are behind it. `skipped` holds positions in the proposal."""
+class ChangeRecord(Record):
+    """One change, which may edit many documents. `handled` of `total` are behind it, and `count` are done."""
 
     id: str
     # Its place in the list, from when it was applied. Its id dates from when it was proposed.
@@ -40,48 +45,91 @@ class ChangeRecord(Shape):
     created_at: str
     role: Role
     total: int
+    # Positions in the proposal.
     skipped: tuple[int, ...] = ()
     handled: int = 0
     count: int = 0
     actions: tuple[RevisionAction, ...] = ()
     first: tuple[Result, ...] = ()
 
+    @classmethod
+    def begin(
+        cls, change_id: str, title: str, actor: Actor, role: Role, total: int, skipped: Sequence[int] = ()
+    ) -> Self:
+        """The record of a change before its first step."""
+        return cls(
+            id=change_id,
+            place=new_change_id(),
+            title=title[:_MAX_TITLE_CHARS],
+            changed_by=actor.signature,
+            source=actor.source,
+            created_at=timestamp(time.time()),
+            role=role,
+            total=total,
+            skipped=tuple(skipped),
+        )
+
     @property
     def complete(self) -> bool:
         return self.handled == self.total
 
-    def after(self, results: Sequence[Result]) -> "ChangeRecord":
+    def after(self, results: Sequence[Result]) -> Self:
         done = [result for result in results if result.status == "done"]
+        actions = set(self.actions)
+        for result in done:
+            actions.update(result.actions)
         progress = {
             "handled": self.handled + len(results),
             "count": self.count + len(done),
-            "actions": tuple(sorted({*self.actions, *(action for each in done for action in each.actions)})),
-            "first": (*self.first, *done)[:_SHOWN],
+            "actions": tuple(sorted(actions)),
+            "first": (*self.first, *done)[:_FIRST_RESULTS],
         }
         return self.model_copy(update=progress)
 
 
 class Changes:
+    """Reads the records. Only the writer adds to them, with `record_step`."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
     def get(self, change_id: str) -> ChangeRecord | None:
-        well_formed = change_id.isascii() and change_id.isalnum() and len(change_id) < 100
-        item = self._table.get(record_key(change_id)) if well_formed else None
+        if not is_id(change_id):
+            return None
+        item = self._table.get(record_key(change_id))
         return _record(item) if item else None
 
+    def require(self, change_id: str) -> ChangeRecord:
+        record = self.get(change_id)
+        if record is None:
+            raise NotFound("There is no change with that id. A proposal has one only once it is confirmed.")
+        return record
+
     def newest(self, *, offset: int, limit: int) -> list[ChangeRecord]:
-        items = self._table.query("changes", descending=True, page=offset + limit)
-        return list(map(_record, islice(items, offset, offset + limit)))
+        end = offset + limit
+        items = self._table.query("changes", descending=True, page=end)
+        return [_record(item) for item in islice(items, offset, end)]
 
     def results(self, change_id: str) -> list[Result]:
-        steps = self._table.query(record_key(change_id).pk, prefix="step#")
-        return [Result.model_validate(result) for step in steps for result in data_of(step)]
+        results: list[Result] = []
+        for step in self._table.query(record_key(change_id).pk, prefix="step#"):
+            results += map(Result.model_validate, _STEP.data_of(step))
+        return results
+
+    def done(self, change_id: str) -> list[Result]:
+        """The results of the documents that it did change."""
+        return [result for result in self.results(change_id) if result.status == "done"]
 
 
 def new_change_id() -> str:
-    """Sorts by time."""
-    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(6)}"
+    """Ids sort by the time at which they were made."""
+    microseconds = time.time_ns() // 1000
+    return f"{microseconds:014x}{secrets.token_hex(6)}"
+
+
+def is_id(text: str) -> bool:
+    """Whether text from outside is fit to become a part of a key."""
+    return text.isascii() and text.isalnum() and len(text) < 100
 
 
 def record_key(change_id: str) -> Key:
@@ -89,15 +137,16 @@ def record_key(change_id: str) -> Key:
 
 
 def record_step(record: ChangeRecord, results: Sequence[Result]) -> list[Put]:
-    """The record moves only from where this writer found it, so no step is ever applied twice."""
-    key, moved = record_key(record.id), record.after(results)
+    """Moves the record on, but only from where this writer found it, so that no step is applied twice."""
+    key = record_key(record.id)
+    moved = record.after(results)
     unmoved = Equals("handled", record.handled) if record.handled else Absent()
     return [
-        put(key, moved.to_json(), when=[unmoved], handled=moved.handled),
-        put(Key("changes", record.place), moved.to_json()),
-        put(key._replace(sk=f"step#{record.handled:08}"), [result.to_json() for result in results]),
+        _RECORD.put(key, moved.to_json(), [unmoved], handled=moved.handled),
+        _RECORD.put(Key("changes", record.place), moved.to_json()),
+        _STEP.put(Key(key.pk, f"step#{record.handled:08}"), [result.to_json() for result in results]),
     ]
 
 
 def _record(item: Item) -> ChangeRecord:
-    return ChangeRecord.model_validate(data_of(item))
+    return ChangeRecord.model_validate(_RECORD.data_of(item))

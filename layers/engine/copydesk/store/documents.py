@@ -1,16 +1,21 @@
-"""Versions are only ever added. The newest one is the document."""
+"""Documents and their history. Versions are only ever added, and the newest one is the document."""
 
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
+from operator import itemgetter
 from typing import Self
 
 from copydesk.content.document import STATUSES, Content, Document, Origin, Ref, Revision, Status
 from copydesk.content.page import title_of
-from copydesk.store.items import data_of, name_of, pack, put, ref_named, unpack
-from copydesk.store.table import Absent, Action, Item, Key, Remove, Table
+from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
+from copydesk.store.table import Absent, Action, Item, Key, Put, Remove, Table
 from copydesk.wire import JsonObject
+
+_VERSION = ItemKind(format=1)
+_LIST_ROW = ItemKind(format=1)
+_MAX_TITLE_CHARS = 300
 
 
 @dataclass(frozen=True)
@@ -22,46 +27,55 @@ class Listed:
     live_version: int | None
     title: str
     updated_at: str | None
+    has_unpublished_changes: bool
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        updated_at = document.revision.created_at if document.revision else None
-        title = title_of(document.content)[:300]
-        return cls(document.ref, document.version, document.live_version, title, updated_at)
+        return cls(
+            ref=document.ref,
+            version=document.version,
+            live_version=document.live_version,
+            title=title_of(document.content)[:_MAX_TITLE_CHARS],
+            updated_at=document.revision.created_at if document.revision else None,
+            has_unpublished_changes=document.has_unpublished_changes,
+        )
 
     @property
     def status(self) -> Status:
         return "draft" if self.live_version is None else "published"
 
-    def to_json(self) -> JsonObject:
-        state = {"version": self.version, "liveVersion": self.live_version, "status": self.status}
-        return self.ref.to_json() | state | {"title": self.title, "updatedAt": self.updated_at}
-
 
 class Documents:
+    """Reads versions and lists. Only the writer adds to them, with the functions below."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
     def latest(self, ref: Ref) -> Document | None:
         """The newest version, even if it is a deletion."""
-        item = next(self._table.query(version_key(ref, 0).pk, descending=True, page=1), None)
+        item = next(self._newest_first(ref, page=1), None)
         return _document(item) if item else None
 
     def current(self, ref: Ref) -> Document | None:
         document = self.latest(ref)
-        return None if document is None or document.deleted else document
+        if document is None or document.deleted:
+            return None
+        return document
 
     def version(self, ref: Ref, number: int) -> Document | None:
         item = self._table.get(version_key(ref, number))
         return _document(item) if item else None
 
     def versions(self, wanted: Iterable[tuple[Ref, int]]) -> list[Document]:
-        return list(map(_document, self._table.get_many([version_key(*each) for each in wanted])))
+        """Those that exist, in any order."""
+        keys = [version_key(ref, number) for ref, number in wanted]
+        return [_document(item) for item in self._table.get_many(keys)]
 
     def history(self, ref: Ref, *, offset: int, limit: int) -> list[tuple[int, Revision]]:
-        """Newest first."""
-        items = self._table.query(version_key(ref, 0).pk, descending=True, page=offset + limit)
-        return [(int(item["sk"]), _revision(data_of(item))) for item in islice(items, offset, offset + limit)]
+        """Version numbers with their revisions, newest first."""
+        end = offset + limit
+        items = islice(self._newest_first(ref, page=end), offset, end)
+        return [(int(item["sk"]), _revision(_VERSION.data_of(item))) for item in items]
 
     def listing(
         self,
@@ -71,37 +85,48 @@ class Documents:
         locale: str | None = None,
         page: int | None = None,
     ) -> Iterator[Listed]:
-        """By locale, then slug."""
-        partitions = (
-            self._table.query(f"list#{collection}#{each}", prefix=f"{locale}#" if locale else "", page=page)
-            for each in ([status] if status else STATUSES)
-        )
-        for item in heapq.merge(*partitions, key=lambda item: item["sk"]):
-            yield Listed(ref_named(f"{collection}#{item['sk']}"), **data_of(item))
+        """A collection's documents by locale, then slug."""
+        statuses = [status] if status else STATUSES
+        prefix = f"{locale}#" if locale else ""
+        partitions = [
+            self._table.query(f"list#{collection}#{each}", prefix=prefix, page=page) for each in statuses
+        ]
+        for item in heapq.merge(*partitions, key=itemgetter("sk")):
+            yield _listed(collection, item)
 
     def all_in(self, *collections: str) -> list[Document]:
-        return self.versions((row.ref, row.version) for name in collections for row in self.listing(name))
+        rows = (row for name in collections for row in self.listing(name))
+        return self.versions((row.ref, row.version) for row in rows)
+
+    def _newest_first(self, ref: Ref, page: int) -> Iterator[Item]:
+        return self._table.query(version_key(ref, 0).pk, descending=True, page=page)
 
 
 def version_key(ref: Ref, number: int) -> Key:
     return Key(f"version#{name_of(ref)}", f"{number:010}")
 
 
-def add_version(before: Document | None, after: Document) -> Iterator[Action]:
-    """Whoever takes a version number first has it: that one condition rules out every lost update."""
+def add_version(document: Document) -> Put:
+    """Whoever takes a version number first has it. That one condition rules out every lost update."""
     data = {
-        "live_version": after.live_version,
-        "deleted": after.deleted,
-        "origin": after.origin,
-        "unconfirmed": after.unconfirmed,
-        "revision": after.revision and asdict(after.revision),
+        "live_version": document.live_version,
+        "live_digest": document.live_digest,
+        "deleted": document.deleted,
+        "origin": document.origin,
+        "unconfirmed": document.unconfirmed,
+        "revision": asdict(document.revision) if document.revision else None,
     }
-    yield put(version_key(after.ref, after.version), data, when=[Absent()], **pack(after.content.to_json()))
-    if before and not before.deleted and (after.deleted or before.status != after.status):
+    key = version_key(document.ref, document.version)
+    return _VERSION.put(key, data, [Absent()], **pack(document.content.to_json()))
+
+
+def update_list(before: Document | None, after: Document) -> Iterator[Action]:
+    if before and (after.deleted or before.status != after.status):
         yield Remove(_list_key(before))
     if not after.deleted:
         row = asdict(Listed.of(after))
-        yield put(_list_key(after), {name: row[name] for name in row if name != "ref"})
+        del row["ref"]
+        yield _LIST_ROW.put(_list_key(after), row)
 
 
 def _list_key(document: Document) -> Key:
@@ -109,15 +134,30 @@ def _list_key(document: Document) -> Key:
     return Key(f"list#{ref.collection}#{document.status}", f"{ref.locale}#{ref.slug}")
 
 
+def _listed(collection: str, item: Item) -> Listed:
+    data = _LIST_ROW.data_of(item)
+    is_past_live = data["live_version"] not in (None, data["version"])
+    return Listed(
+        ref=ref_named(f"{collection}#{item['sk']}"),
+        version=data["version"],
+        live_version=data["live_version"],
+        title=data["title"],
+        updated_at=data["updated_at"],
+        has_unpublished_changes=data.get("has_unpublished_changes", is_past_live),
+    )
+
+
 def _document(item: Item) -> Document:
-    data = data_of(item)
+    data = _VERSION.data_of(item)
+    origin = data["origin"]
     return Document(
         ref=ref_named(item["pk"].removeprefix("version#")),
         version=int(item["sk"]),
         content=Content.from_json(unpack(item)),
         live_version=data["live_version"],
+        live_digest=data.get("live_digest"),
         deleted=data["deleted"],
-        origin=Origin(*data["origin"]) if data["origin"] else None,
+        origin=Origin(file=origin[0], url=origin[1]) if origin else None,
         unconfirmed=tuple(data["unconfirmed"]),
         revision=_revision(data),
     )
@@ -125,4 +165,12 @@ def _document(item: Item) -> Document:
 
 def _revision(data: JsonObject) -> Revision:
     stored = data["revision"]
-    return Revision(**stored | {"actions": tuple(stored["actions"]), "changed": tuple(stored["changed"])})
+    return Revision(
+        changed_by=stored["changed_by"],
+        source=stored["source"],
+        created_at=stored["created_at"],
+        change_id=stored["change_id"],
+        actions=tuple(stored["actions"]),
+        changed=tuple(stored["changed"]),
+        restores=stored["restores"],
+    )

@@ -15,7 +15,7 @@ from copydesk.errors import Unavailable
 from copydesk.store.table import (
     Absent,
     Action,
-    Check,
+    ConditionCheck,
     ConditionFailed,
     Equals,
     Item,
@@ -37,10 +37,12 @@ _ATTEMPTS = 7
 _BATCH = 100
 # botocore retries throttled calls, but not a transaction that was cancelled for one of these reasons.
 _PASSING_REASONS = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
-_VERBS = {Put: "Put", Remove: "Delete", Check: "ConditionCheck"}
+_VERBS = {Put: "Put", Remove: "Delete", ConditionCheck: "ConditionCheck"}
 
 
 class DynamoTable:
+    """A `Table` in DynamoDB. Whatever goes wrong there is raised as `Unavailable`."""
+
     def __init__(self, name: str, client: Any = None) -> None:
         self.name = name
         try:
@@ -75,14 +77,23 @@ class DynamoTable:
     def query(
         self, pk: str, *, prefix: str = "", after: str = "", descending: bool = False, page: int | None = None
     ) -> Iterator[Item]:
-        bound = " AND begins_with(sk, :sk)" if prefix else " AND sk > :sk" if after else ""
+        condition = "pk = :pk"
+        values = {":pk": pk}
+        if prefix:
+            condition += " AND begins_with(sk, :sk)"
+            values[":sk"] = prefix
+        elif after:
+            condition += " AND sk > :sk"
+            values[":sk"] = after
         request: JsonObject = {
             "TableName": self.name,
-            "KeyConditionExpression": "pk = :pk" + bound,
-            "ExpressionAttributeValues": _typed({":pk": pk} | ({":sk": prefix or after} if bound else {})),
+            "KeyConditionExpression": condition,
+            "ExpressionAttributeValues": _typed(values),
             "ScanIndexForward": not descending,
             "ConsistentRead": True,
-        } | ({"Limit": page} if page else {})
+        }
+        if page:
+            request["Limit"] = page
         while True:
             answer = self._call("query", **request)
             yield from map(_plain, answer["Items"])
@@ -99,7 +110,8 @@ class DynamoTable:
                 return
             except _Cancelled as cancelled:
                 reasons = zip(actions, cancelled.reasons, strict=False)
-                if failed := [action.key for action, reason in reasons if reason == "ConditionalCheckFailed"]:
+                failed = [action.key for action, reason in reasons if reason == "ConditionalCheckFailed"]
+                if failed:
                     raise ConditionFailed(failed) from None
                 if not _PASSING_REASONS.intersection(cancelled.reasons):
                     raise Unavailable(f"DynamoDB refused the write: {set(cancelled.reasons)}.") from None
@@ -134,9 +146,10 @@ class DynamoTable:
 
     def _transaction_item(self, action: Action) -> JsonObject:
         key = action.key._asdict()
-        subject = (
-            {"Item": _typed({**action.values, **key})} if isinstance(action, Put) else {"Key": _typed(key)}
-        )
+        if isinstance(action, Put):
+            subject = {"Item": _typed({**action.values, **key})}
+        else:
+            subject = {"Key": _typed(key)}
         return {"TableName": self.name, **subject, **_condition(action)}
 
     def _call(self, operation: str, **request: object) -> Any:
@@ -167,13 +180,17 @@ def _attempts() -> Iterator[int]:
 
 
 def _condition(action: Action) -> JsonObject:
-    clauses, names, values = [], {}, {}
+    clauses = []
+    names = {}
+    values = {}
     for index, condition in enumerate(action.when):
         if isinstance(condition, Absent):
             clauses.append("attribute_not_exists(pk)")
         else:
-            clauses.append(f"#n{index} {'=' if isinstance(condition, Equals) else '<'} :v{index}")
-            names[f"#n{index}"], values[f":v{index}"] = condition.name, condition.value
+            comparison = "=" if isinstance(condition, Equals) else "<"
+            clauses.append(f"#n{index} {comparison} :v{index}")
+            names[f"#n{index}"] = condition.name
+            values[f":v{index}"] = condition.value
     parts = {
         "ConditionExpression": " OR ".join(clauses),
         "ExpressionAttributeNames": names,
@@ -183,13 +200,21 @@ def _condition(action: Action) -> JsonObject:
 
 
 def _typed(item: Item) -> JsonObject:
-    return {
-        name: {"N": str(value)}
-        if isinstance(value, int)
-        else {"B" if isinstance(value, bytes) else "S": value}
-        for name, value in item.items()
-    }
+    """In DynamoDB's JSON, where each value names its type."""
+    typed: JsonObject = {}
+    for name, value in item.items():
+        if isinstance(value, int):
+            typed[name] = {"N": str(value)}
+        elif isinstance(value, bytes):
+            typed[name] = {"B": value}
+        else:
+            typed[name] = {"S": value}
+    return typed
 
 
-def _plain(item: JsonObject) -> Item:
-    return {name: int(value) if kind == "N" else value for name in item for kind, value in item[name].items()}
+def _plain(typed: JsonObject) -> Item:
+    item = {}
+    for name, attribute in typed.items():
+        [(kind, value)] = attribute.items()
+        item[name] = int(value) if kind == "N" else value
+    return item

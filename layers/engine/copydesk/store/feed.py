@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from copydesk.content.document import Document, Ref
 from copydesk.errors import Unavailable
-from copydesk.store.items import data_of, name_of, put, ref_named
+from copydesk.store.items import ItemKind, name_of, ref_named
 from copydesk.store.table import Key, Put, Table
 
 # Rows are ordered by their writers' clocks and land a little after them, so a reader looks back this far.
@@ -18,6 +18,7 @@ OVERLAP_SEC = 15
 # Starting afresh also repairs a row that landed later than the overlap allows.
 _AFRESH_SEC = 3600
 _KEPT_SEC = 86_400
+_ROW = ItemKind(format=1)
 
 
 def announce(documents: Iterable[Document]) -> Put:
@@ -29,7 +30,7 @@ def repeat_if_late(table: Table, row: Put) -> None:
     now = time.time()
     if row.key.sk < _position(now - OVERLAP_SEC / 2):
         with suppress(Unavailable):  # the commit stands, and the next reload finds it
-            table.transact([_row(data_of(row.values), now)])
+            table.transact([_row(_ROW.data_of(row.values), now)])
 
 
 class Follower(ABC):
@@ -37,7 +38,8 @@ class Follower(ABC):
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._loaded_at = self._read_at = 0.0
+        self._loaded_at = 0.0
+        self._read_at = 0.0
         self._seen: set[str] = set()
         self._turn = threading.Lock()
 
@@ -47,7 +49,8 @@ class Follower(ABC):
             started = time.time()
             if started - self._loaded_at > _AFRESH_SEC:
                 self._load()
-                self._loaded_at = self._read_at = started
+                self._loaded_at = started
+                self._read_at = started
             # Also after a load, which can miss a document that changes status while it reads.
             self._read_feed()
             self._read_at = started
@@ -56,8 +59,11 @@ class Follower(ABC):
     def _read_feed(self) -> None:
         rows = list(self._table.query("feed", after=_position(self._read_at - OVERLAP_SEC)))
         newest: dict[str, int] = {}
-        for row in (row for row in rows if row["sk"] not in self._seen):
-            newest |= {name: max(number, newest.get(name, 0)) for name, number in data_of(row).items()}
+        for row in rows:
+            if row["sk"] in self._seen:
+                continue
+            for name, number in _ROW.data_of(row).items():
+                newest[name] = max(number, newest.get(name, 0))
         if newest:
             self._refresh({ref_named(name): number for name, number in newest.items()})
         self._seen = {row["sk"] for row in rows}
@@ -71,7 +77,7 @@ class Follower(ABC):
 
 def _row(versions: dict[str, int], now: float) -> Put:
     key = Key("feed", f"{_position(now)}#{secrets.token_hex(8)}")
-    return put(key, versions, expires=int(now) + _KEPT_SEC)
+    return _ROW.put(key, versions, expires=int(now) + _KEPT_SEC)
 
 
 def _position(seconds: float) -> str:

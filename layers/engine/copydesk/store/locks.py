@@ -6,12 +6,26 @@ from dataclasses import dataclass
 from copydesk.access import User
 from copydesk.content.document import Ref
 from copydesk.errors import Locked
-from copydesk.store.items import data_of, name_of, put
-from copydesk.store.table import Absent, Below, Check, Condition, ConditionFailed, Equals, Key, Remove, Table
+from copydesk.store.items import ItemKind, name_of
+from copydesk.store.table import (
+    Absent,
+    Below,
+    Condition,
+    ConditionCheck,
+    ConditionFailed,
+    Equals,
+    Key,
+    Remove,
+    Table,
+)
+
+_LOCK = ItemKind(format=1)
 
 
 @dataclass(frozen=True)
 class Lock:
+    """Who has a document open, and until when, in epoch seconds."""
+
     user_id: str
     email: str
     expires: int
@@ -26,11 +40,11 @@ class Locks:
         # DynamoDB can take days to remove an expired item.
         if item is None or item["expires"] <= time.time():
             return None
-        return Lock(item["holder"], data_of(item)["email"], item["expires"])
+        return Lock(item["holder"], _LOCK.data_of(item)["email"], item["expires"])
 
     def take(self, ref: Ref, user: User, seconds: int) -> Lock:
         lock = Lock(user.id, user.email, round(time.time()) + seconds)
-        item = put(
+        item = _LOCK.put(
             lock_key(ref), {"email": user.email}, when=_free(user), holder=user.id, expires=lock.expires
         )
         try:
@@ -50,8 +64,8 @@ def lock_key(ref: Ref) -> Key:
     return Key(f"lock#{name_of(ref)}", "lock")
 
 
-def check_unlocked(ref: Ref, user: User) -> Check:
-    return Check(lock_key(ref), _free(user))
+def check_unlocked(ref: Ref, user: User) -> ConditionCheck:
+    return ConditionCheck(lock_key(ref), _free(user))
 
 
 def locked(ref: Ref) -> Locked:

@@ -1,6 +1,6 @@
 """Every current document, in memory, for the work that needs all text. Writes never trust it."""
 
-from copydesk.content.document import LLMS_TXT, Document, Ref
+from copydesk.content.document import Document, Ref
 from copydesk.search.ranking import Searchable
 from copydesk.store.documents import Documents
 from copydesk.store.feed import Follower
@@ -24,9 +24,9 @@ class Mirror(Follower):
 
     def _load(self) -> None:
         documents = Documents(self._table)
-        listed = {
-            row.ref: row.version for name in Schemas(self._table).all() for row in documents.listing(name)
-        }
+        listed: dict[Ref, int] = {}
+        for name in Schemas(self._table).all():
+            listed |= {row.ref: row.version for row in documents.listing(name)}
         self._entries = {ref: entry for ref, entry in self._entries.items() if ref in listed}
         self._versions = {ref: entry.document.version for ref, entry in self._entries.items()}
         self._refresh(listed)
@@ -35,7 +35,7 @@ class Mirror(Follower):
         news = [(ref, number) for ref, number in versions.items() if number > self._versions.get(ref, 0)]
         for document in Documents(self._table).versions(news):
             self._versions[document.ref] = document.version
-            if document.deleted or document.ref == LLMS_TXT:
+            if document.deleted or document.ref.is_site_part:
                 self._entries.pop(document.ref, None)
             else:
                 self._entries[document.ref] = Searchable(document)

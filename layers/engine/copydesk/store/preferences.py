@@ -1,12 +1,14 @@
-"""What admins and imports set while the site runs."""
+"""What Setup and imports remember, one item for each topic."""
 
 from typing import Literal, TypeAlias
 
-from copydesk.store.items import data_of, put
+from copydesk.store.items import ItemKind
 from copydesk.store.table import Key, Remove, Table
 from copydesk.wire import JsonObject
 
-Topic: TypeAlias = Literal["llm", "style", "locales"]
+Topic: TypeAlias = Literal["llm", "llm-tests", "locales"]
+
+_PREFERENCE = ItemKind(format=1)
 
 
 class Preferences:
@@ -15,10 +17,10 @@ class Preferences:
 
     def get(self, topic: Topic) -> JsonObject:
         item = self._table.get(Key("settings", topic))
-        return data_of(item) if item else {}
+        return _PREFERENCE.data_of(item) if item else {}
 
     def put(self, topic: Topic, value: JsonObject) -> None:
-        self._table.transact([put(Key("settings", topic), value)])
+        self._table.transact([_PREFERENCE.put(Key("settings", topic), value)])
 
     def delete(self, topic: Topic) -> None:
         self._table.transact([Remove(Key("settings", topic))])

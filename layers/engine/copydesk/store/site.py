@@ -16,12 +16,14 @@ from copydesk.store.live import Live
 from copydesk.store.locks import Locks
 from copydesk.store.mirror import Mirror
 from copydesk.store.preferences import Preferences
-from copydesk.store.schemas import Schemas
+from copydesk.store.schemas import Schemas, style_guide_in_force
 from copydesk.store.source_files import SourceFiles
 from copydesk.store.table import Table
 
 
 class Store:
+    """Everything that a site has stored, by kind, over one table."""
+
     def __init__(self, table: Table) -> None:
         self.table = table
         self.schemas = Schemas(table)
@@ -37,6 +39,8 @@ class Store:
 
 
 class Site:
+    """What every operation works on: the settings, the secrets and the store."""
+
     def __init__(self, settings: Settings, table: Table | None = None) -> None:
         self.settings = settings
         self.keyring = Keyring(settings.auth)
@@ -49,21 +53,29 @@ class Site:
         return Ref(collection, clean_slug(slug), self.locale(locale) or self.settings.site.default_locale)
 
     def locale(self, locale: str | None) -> str | None:
-        if locale and not re.fullmatch(LOCALE_PATTERN, locale):
+        """A locale from outside, checked, and spelled as the settings spell it."""
+        if not locale:
+            return None
+        if not re.fullmatch(LOCALE_PATTERN, locale):
             raise Invalid("A locale is a language tag, such as en or pt-br.")
-        named = (self.settings.site.default_locale, *self.settings.site.locales)
-        return next((each for each in named if each.lower() == locale.lower()), locale) if locale else None
+        for known in (self.settings.site.default_locale, *self.settings.site.locales):
+            if known.lower() == locale.lower():
+                return known
+        return locale
 
     def locales(self) -> list[str]:
-        site, imported = self.settings.site, self.store.preferences.get("locales").get("imported", [])
-        return list(dict.fromkeys([site.default_locale, *site.locales, *imported]))
+        site = self.settings.site
+        return list(dict.fromkeys([site.default_locale, *site.locales, *self._imported_locales()]))
 
     def add_locales(self, locales: Iterable[str]) -> None:
-        imported = self.store.preferences.get("locales").get("imported", [])
-        self.store.preferences.put("locales", {"imported": sorted({*imported, *locales})})
+        imported = sorted({*self._imported_locales(), *locales})
+        self.store.preferences.put("locales", {"imported": imported})
 
     def style_guide(self) -> StyleGuide:
-        return StyleGuide.model_validate(self.store.preferences.get("style"))
+        return style_guide_in_force(self.store.table).rule
+
+    def _imported_locales(self) -> list[str]:
+        return list(self.store.preferences.get("locales").get("imported", []))
 
 
 def _open_table(settings: Settings) -> Table:

@@ -35,6 +35,8 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 class SqliteTable:
+    """A `Table` that several threads and processes can share."""
+
     def __init__(self, file: Path) -> None:
         self._turn = threading.RLock()
         try:
@@ -51,7 +53,8 @@ class SqliteTable:
         return next(iter(self._select("pk = ? AND sk = ?", key)), None)
 
     def get_many(self, keys: Sequence[Key]) -> list[Item]:
-        return [item for key in dict.fromkeys(keys) if (item := self.get(key))]
+        found = map(self.get, dict.fromkeys(keys))
+        return [item for item in found if item]
 
     def query(
         self, pk: str, *, prefix: str = "", after: str = "", descending: bool = False, page: int | None = None
@@ -62,12 +65,16 @@ class SqliteTable:
         before = prefix + _LAST_CHARACTER * 2
         while items := self._select(where, (pk, prefix, after, before, page)):
             yield from items
-            after, before = (after, items[-1]["sk"]) if descending else (items[-1]["sk"], before)
+            if descending:
+                before = items[-1]["sk"]
+            else:
+                after = items[-1]["sk"]
 
     def transact(self, actions: Sequence[Action]) -> None:
         check_limits(actions)
         with self._writing():
-            if failed := [action.key for action in actions if not self._may_go_ahead(action)]:
+            failed = [action.key for action in actions if not self._may_go_ahead(action)]
+            if failed:
                 raise ConditionFailed(failed)
             for action in actions:
                 if isinstance(action, Put):
@@ -97,10 +104,13 @@ class SqliteTable:
             raise Unavailable(f"The store cannot be used just now: {error}.") from error
 
     def _may_go_ahead(self, action: Action) -> bool:
-        return not action.when or any(_holds(condition, self.get(action.key)) for condition in action.when)
+        if not action.when:
+            return True
+        item = self.get(action.key)
+        return any(_holds(condition, item) for condition in action.when)
 
     def _put(self, key: Key, values: Item) -> None:
-        item = json.dumps({**values, **key._asdict()}, default=lambda data: [base64.b64encode(data).decode()])
+        item = json.dumps({**values, **key._asdict()}, default=_encoded)
         self._db.execute("REPLACE INTO items VALUES (?, ?, ?, ?)", (*key, values.get("expires"), item))
 
     def _select(self, where: str, arguments: Sequence[str | int]) -> list[Item]:
@@ -109,8 +119,12 @@ class SqliteTable:
         return [_decoded(row) for (row,) in rows]
 
 
-def _decoded(row: str) -> Item:
+def _encoded(data: bytes) -> list[str]:
     """JSON has no bytes, so they travel as a list of one base64 string."""
+    return [base64.b64encode(data).decode()]
+
+
+def _decoded(row: str) -> Item:
     values = json.loads(row).items()
     return {name: base64.b64decode(value[0]) if isinstance(value, list) else value for name, value in values}
 

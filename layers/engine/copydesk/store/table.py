@@ -9,6 +9,7 @@ from copydesk.errors import TooLarge
 MAX_ITEM_BYTES = 400 * 1024
 MAX_TRANSACTION_ACTIONS = 100
 MAX_TRANSACTION_BYTES = 4 * 1024 * 1024
+_MAX_NUMBER_BYTES = 21
 
 # Values are str, int or bytes. `expires` is the table's TTL attribute, in epoch seconds.
 Item: TypeAlias = Mapping[str, Any]
@@ -21,17 +22,21 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True)
 class Absent:
-    pass
+    """The condition that there is no such item."""
 
 
 @dataclass(frozen=True)
 class Equals:
+    """The condition that an attribute has this value."""
+
     name: str
     value: str | int
 
 
 @dataclass(frozen=True)
 class Below:
+    """The condition that an attribute is less than this value."""
+
     name: str
     value: int
 
@@ -55,12 +60,14 @@ class Remove:
 
 
 @dataclass(frozen=True)
-class Check:
+class ConditionCheck:
+    """A condition on an item that the transaction does not write."""
+
     key: Key
     when: Sequence[Condition]
 
 
-Action: TypeAlias = Put | Remove | Check
+Action: TypeAlias = Put | Remove | ConditionCheck
 
 
 class ConditionFailed(Exception):
@@ -95,7 +102,9 @@ class Table(Protocol):
 
 def size_of(action: Action) -> int:
     """Never less than DynamoDB counts."""
-    values = {**action.key._asdict(), **(action.values if isinstance(action, Put) else {})}
+    values = action.key._asdict()
+    if isinstance(action, Put):
+        values.update(action.values)
     return sum(len(name) + _value_size(value) for name, value in values.items())
 
 
@@ -113,4 +122,8 @@ def check_limits(actions: Sequence[Action]) -> None:
 
 
 def _value_size(value: str | int | bytes) -> int:
-    return 21 if isinstance(value, int) else len(value.encode() if isinstance(value, str) else value)
+    if isinstance(value, int):
+        return _MAX_NUMBER_BYTES
+    if isinstance(value, str):
+        return len(value.encode())
+    return len(value)

@@ -4,14 +4,15 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from copydesk.operations.publish_change import publishing
 from copydesk.operations.site_view import DocumentRef
 from copydesk.tools.tool import ToolContext, tool
 from copydesk.wire import Shape
 from copydesk.writes.edit import Delete, Edit, Publish, Step
-from copydesk.writes.request import Write, publishing
+from copydesk.writes.request import Write
 
 
-class Documents(Shape):
+class ToDelete(Shape):
     documents: list[DocumentRef] = Field(min_length=1)
 
 
@@ -36,10 +37,11 @@ def publish_documents(context: ToolContext, arguments: ToPublish) -> Write:
 
 
 @tool("Proposing to delete", role="admin")
-def delete_documents(context: ToolContext, arguments: Documents) -> Write:
+def delete_documents(context: ToolContext, arguments: ToDelete) -> Write:
     """Propose deleting documents. One that others reference is left out and reported."""
     return _each(context, arguments.documents, Delete())
 
 
 def _each(context: ToolContext, documents: list[DocumentRef], step: Step) -> Write:
-    return Write([Edit(ref=context.site.ref(each), based_on=None, steps=(step,)) for each in documents])
+    refs = [context.site.ref(each) for each in documents]
+    return Write([Edit(ref=ref, based_on=None, steps=(step,)) for ref in refs])

@@ -1,4 +1,4 @@
-"""What a route can ask to be given."""
+"""What a route can ask FastAPI for: the site, the signed-in user, a document's address."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPBearer
+from pydantic import Field
 
 from copydesk.access import Role, User
 from copydesk.content.document import Ref
@@ -13,7 +14,6 @@ from copydesk.providers.selection import Catalogue
 from copydesk.store.site import Site
 from copydesk.tools.tool import Tool
 from copydesk.web.auth.sign_in import SignIn
-from copydesk.wire import JsonObject
 
 MAX_VERSION = 999_999_999
 
@@ -42,9 +42,14 @@ async def _site(services: TheServices) -> Site:
 
 
 def _holding(role: Role | None) -> Callable[..., User]:
+    """The signed-in user, who must hold this role, or else the one that the assistant needs."""
+
     def signed_in(request: Request, services: TheServices, _: _Documented) -> User:
         user = services.sign_in.user(request)
-        user.require(role or services.site.settings.assistant.role, "This" if role else "The assistant")
+        if role:
+            user.require(role)
+        else:
+            user.require(services.site.settings.assistant.role, "The assistant")
         return user
 
     return signed_in
@@ -61,16 +66,7 @@ async def _ref(site: TheSite, collection: str, slug: str, locale: str | None = N
     return site.ref(collection, slug, locale)
 
 
-@dataclass
-class Window:
-    limit: Annotated[int, Query(ge=1, le=1000)] = 50
-    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0
-
-    def page(self, items: Sequence[JsonObject]) -> JsonObject:
-        """`items` start at the offset, and go one past the limit if there are more."""
-        return {"items": items[: self.limit], "hasMore": len(items) > self.limit}
-
-
 TheRef: TypeAlias = Annotated[Ref, Depends(_ref)]
-TheWindow: TypeAlias = Annotated[Window, Depends()]
 BasedOn: TypeAlias = Annotated[int | None, Query(alias="basedOnVersion", ge=0, le=MAX_VERSION)]
+Version: TypeAlias = Annotated[int, Field(ge=0, le=MAX_VERSION, strict=True)]
+Part: TypeAlias = Annotated[int, Query(ge=0, le=1000)]

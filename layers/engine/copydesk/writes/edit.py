@@ -1,4 +1,4 @@
-"""A change as data. Tools return one, a token carries it, and only `plan` applies it."""
+"""An edit of one document, as data. Tools return one, a token carries it, and only the planner applies it."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -6,13 +6,15 @@ import pydantic
 
 from copydesk.changes.replace import Recipe, replace_in
 from copydesk.content.document import Origin, Ref
+from copydesk.content.fields import Collection
 from copydesk.content.items import EVERYTHING, aligned, with_orphans_kept
 from copydesk.content.paths import with_paths_set
+from copydesk.content.schema_changes import carried, field_changes
 from copydesk.content.values import copied, value_at
 from copydesk.markdown.edits import apply_edits
 from copydesk.markdown.sections import insert_section, replace_sections
 from copydesk.wire import JsonObject, Shape
-from copydesk.writes.draft import Draft
+from copydesk.writes.working_copy import WorkingCopy
 
 
 class Replace(Shape):
@@ -24,17 +26,17 @@ class Replace(Shape):
     seo: JsonObject | None = None
     origin: Origin | None = None
 
-    def apply(self, draft: Draft) -> None:
-        old = draft.content.fields
+    def apply(self, copy: WorkingCopy) -> None:
+        old = copy.content.fields
         if self.fields is not None:
-            new = with_orphans_kept(draft.fields, old, self.fields)
-            draft.set_fields(new, aligned(draft.fields, old, new, EVERYTHING), whole_form=True)
+            new = with_orphans_kept(copy.fields, old, self.fields)
+            copy.set_fields(new, aligned(copy.fields, old, new, EVERYTHING), whole_form=True)
         if self.body is not None:
-            draft.set_body(self.body)
+            copy.set_body(self.body)
         if self.seo is not None:
-            draft.set_seo(self.seo)
+            copy.set_seo(self.seo)
         if self.origin:
-            draft.update(origin=self.origin)
+            copy.update(origin=self.origin)
 
 
 class SetFields(Shape):
@@ -43,67 +45,103 @@ class SetFields(Shape):
     op: Literal["set_fields"] = "set_fields"
     values: JsonObject
 
-    def apply(self, draft: Draft) -> None:
-        values, before, rejected = with_paths_set(draft.fields, draft.content.fields, self.values)
-        draft.rejected += rejected
-        draft.set_fields(values, before)
+    def apply(self, copy: WorkingCopy) -> None:
+        values, before, rejected = with_paths_set(copy.fields, copy.content.fields, self.values)
+        copy.rejected += rejected
+        copy.set_fields(values, before)
 
 
 class InsertBlock(Shape):
+    """A new block, in the blocks field at `path`."""
+
     op: Literal["insert_block"] = "insert_block"
     path: str
     index: int
     block: JsonObject
 
-    def apply(self, draft: Draft) -> None:
-        blocks = copied(value_at(draft.content.fields, self.path) or [])
+    def apply(self, copy: WorkingCopy) -> None:
+        blocks = copied(value_at(copy.content.fields, self.path) or [])
         blocks.insert(self.index, self.block)
-        SetFields(values={self.path: blocks}).apply(draft)
+        SetFields(values={self.path: blocks}).apply(copy)
 
 
 class SetSeoProperties(Shape):
+    """Schema.org properties. Those that are not named stay."""
+
     op: Literal["set_seo_properties"] = "set_seo_properties"
     properties: JsonObject
 
-    def apply(self, draft: Draft) -> None:
-        seo = draft.content.seo
-        draft.set_seo(seo | {"properties": (seo.get("properties") or {}) | self.properties})
+    def apply(self, copy: WorkingCopy) -> None:
+        seo = copy.content.seo
+        properties = seo.get("properties") or {}
+        copy.set_seo(seo | {"properties": properties | self.properties})
 
 
 class EditBody(Shape):
+    """Pairs of a text that occurs once in the body, and what replaces it."""
+
     op: Literal["edit_body"] = "edit_body"
     edits: tuple[tuple[str, str], ...]
 
-    def apply(self, draft: Draft) -> None:
-        draft.set_body(apply_edits(draft.content.body, self.edits))
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.set_body(apply_edits(copy.content.body, self.edits))
 
 
 class ReplaceSections(Shape):
+    """Pairs of a heading and the new text under it."""
+
     op: Literal["replace_sections"] = "replace_sections"
     sections: tuple[tuple[str, str], ...]
 
-    def apply(self, draft: Draft) -> None:
-        draft.set_body(replace_sections(draft.content.body, self.sections))
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.set_body(replace_sections(copy.content.body, self.sections))
 
 
 class InsertSection(Shape):
+    """A new section of the body, at its end or after the named one."""
+
     op: Literal["insert_section"] = "insert_section"
     heading: str
     content: str
     after: str | None = None
 
-    def apply(self, draft: Draft) -> None:
-        draft.set_body(insert_section(draft.content.body, self.heading, self.content, self.after))
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.set_body(insert_section(copy.content.body, self.heading, self.content, self.after))
 
 
 class FindReplace(Shape):
+    """A replacement in all of the document's prose."""
+
     op: Literal["find_replace"] = "find_replace"
     recipe: Recipe
 
-    def apply(self, draft: Draft) -> None:
-        content = replace_in(draft.content, draft.fields, self.recipe).content
-        draft.set_fields(content.fields, draft.content.fields)
-        draft.set_body(content.body)
+    def apply(self, copy: WorkingCopy) -> None:
+        content = replace_in(copy.content, copy.fields, self.recipe).content
+        copy.set_fields(content.fields, copy.content.fields)
+        copy.set_body(content.body)
+
+
+class Define(Shape):
+    """A schema or the style guide, whole. Whoever makes this step has validated it."""
+
+    op: Literal["define"] = "define"
+    definition: JsonObject
+
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.define(self.definition)
+
+
+class CarryValues(Shape):
+    """Follow a change of schema. `renames` maps a field's old path to its new name."""
+
+    op: Literal["carry_values"] = "carry_values"
+    old: Collection
+    new: Collection
+    renames: dict[str, str]
+
+    def apply(self, copy: WorkingCopy) -> None:
+        changes = field_changes(self.old, self.new, self.renames)
+        copy.carry(lambda values: carried(values, changes))
 
 
 class Restore(Shape):
@@ -112,8 +150,8 @@ class Restore(Shape):
     op: Literal["restore"] = "restore"
     version: int
 
-    def apply(self, draft: Draft) -> None:
-        draft.restore(self.version)
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.restore(self.version)
 
 
 class RestoreLive(Shape):
@@ -122,8 +160,8 @@ class RestoreLive(Shape):
     op: Literal["restore_live"] = "restore_live"
     version: int
 
-    def apply(self, draft: Draft) -> None:
-        draft.update(live_version=self.version)
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.update(live_version=self.version)
 
 
 class Publish(Shape):
@@ -131,22 +169,26 @@ class Publish(Shape):
 
     op: Literal["publish"] = "publish"
 
-    def apply(self, draft: Draft) -> None:
-        draft.publish()
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.publish()
 
 
 class Unpublish(Shape):
+    """Take the live version down, and keep the draft."""
+
     op: Literal["unpublish"] = "unpublish"
 
-    def apply(self, draft: Draft) -> None:
-        draft.update(live_version=None)
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.update(live_version=None)
 
 
 class Delete(Shape):
+    """Remove the draft and the live version. The history stays."""
+
     op: Literal["delete"] = "delete"
 
-    def apply(self, draft: Draft) -> None:
-        draft.delete()
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.delete()
 
 
 Step: TypeAlias = Annotated[
@@ -158,6 +200,8 @@ Step: TypeAlias = Annotated[
     | ReplaceSections
     | InsertSection
     | FindReplace
+    | Define
+    | CarryValues
     | Restore
     | RestoreLive
     | Publish
@@ -168,7 +212,10 @@ Step: TypeAlias = Annotated[
 
 
 class Edit(Shape):
-    """`based_on` is the version that its author saw: 0 creates, and None takes whichever is current."""
+    """What is to happen to one document.
+
+    `based_on` is the version that its author saw: 0 creates, and None takes whichever is current.
+    """
 
     ref: Ref
     based_on: int | None

@@ -1,54 +1,58 @@
-"""What a change does, read from before and after. The name of the tool that asked plays no part."""
+"""What an edit does, read from before and after. The name of the tool that asked plays no part."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from copydesk.content.document import LLMS_TXT, Content, Document
+from copydesk.content.document import Content, Document
 from copydesk.content.fields import Field, field_named
 from copydesk.content.values import is_empty
-from copydesk.markdown.sections import sections
+from copydesk.markdown.sections import Section, sections
 from copydesk.wire import Json, JsonObject, same
 
-# `first_section` both fills an empty value and adds a section. `replace` covers reordering and removing.
 Effect: TypeAlias = Literal[
     "create",
     "fill",
-    "first_section",
+    "first_section",  # both fills an empty value and adds a section
     "add_section",
-    "replace",
+    "replace",  # also reordering and removing
     "seo",
-    "llms_txt",
+    "site_part",
     "publish",
     "unpublish",
     "delete",
 ]
 
-_DEFINITION = re.compile(r"(\[[^\[\]]++\]):")
+# Inserting a section may put a few line ends around it.
+_MAX_PADDING = 10
 
 
 def effects_of(fields: Sequence[Field], before: Document | None, after: Document) -> frozenset[Effect]:
     if after.deleted:
         return frozenset({"delete"})
-    old = before.content if before else Content()
-    found: set[Effect] = set(_content_effects(fields, old, after.content)) if before else {"create"}
-    if not same(old.seo, after.content.seo):
+    found: set[Effect] = set()
+    if before is None:
+        found.add("create")
+        before = Document(after.ref, 0, Content())
+    else:
+        found.update(_group_effects(fields, before.content.fields, after.content.fields))
+        found.update(_body_effects(before.content.body, after.content.body))
+    if not same(before.content.seo, after.content.seo):
         found.add("seo")
-    if after.live_version != (before.live_version if before else None):
+    if after.live_version != before.live_version:
         found.add("unpublish" if after.live_version is None else "publish")
-    if after.ref == LLMS_TXT:
-        found.add("llms_txt")
+    if after.ref.is_site_part:
+        found.add("site_part")
     return frozenset(found)
 
 
-def _content_effects(fields: Sequence[Field], old: Content, new: Content) -> Iterator[Effect]:
-    yield from _group_effects(fields, old.fields, new.fields)
-    if old.body != new.body:
-        adds_section = _adds_one_section(old.body, new.body)
-        if old.body.strip():
-            yield "add_section" if adds_section else "replace"
-        else:
-            yield "first_section" if adds_section else "fill"
+def _body_effects(old: str, new: str) -> Iterator[Effect]:
+    if old == new:
+        return
+    adds_section = _adds_one_section(old, new)
+    if old.strip():
+        yield "add_section" if adds_section else "replace"
+    else:
+        yield "first_section" if adds_section else "fill"
 
 
 def _group_effects(fields: Sequence[Field], old: JsonObject, new: JsonObject) -> Iterator[Effect]:
@@ -65,22 +69,25 @@ def _value_effects(field: Field | None, old: Json, new: Json) -> Iterator[Effect
     elif is_empty(old):
         if not is_empty(new):
             yield "fill"
-    elif field and field.repeats and _are_alike(field, old, new):
-        for was, item in zip(old, new, strict=True):
-            yield from _group_effects(field.item_fields(item) or (), was, item)
+    elif field and field.repeats and _have_matching_items(field, old, new):
+        for old_item, new_item in zip(old, new, strict=True):
+            yield from _group_effects(field.item_fields(new_item) or (), old_item, new_item)
     else:
         yield "replace"
 
 
-def _are_alike(field: Field, old: Json, new: Json) -> bool:
-    both_lists = isinstance(old, list) and isinstance(new, list) and len(old) == len(new)
-    return both_lists and all(field.item_fields(item) for item in old + new)
+def _have_matching_items(field: Field, old: Json, new: Json) -> bool:
+    if not (isinstance(old, list) and isinstance(new, list)) or len(old) != len(new):
+        return False
+    return all(field.item_fields(item) for item in old + new)
 
 
 def _gains_one_item(old: Json, new: Json) -> bool:
-    if not (isinstance(old, list) and isinstance(new, list) and len(new) == len(old) + 1):
+    if not (isinstance(old, list) and isinstance(new, list)) or len(new) != len(old) + 1:
         return False
-    place = next((index for index, item in enumerate(old) if not same(item, new[index])), len(old))
+    place = 0
+    while place < len(old) and same(old[place], new[place]):
+        place += 1
     return same(old[place:], new[place + 1 :])
 
 
@@ -88,16 +95,16 @@ def _adds_one_section(old: str, new: str) -> bool:
     """Whether `new` is `old`, whole and in order, with one section put in between."""
     if new.count("#") <= old.count("#"):
         return False
-    for section in sections(new):
-        head, tail = new[: section.start].rstrip(), new[section.end :]
-        fits = len(head) + len(tail) <= len(old) < len(new) - (section.end - section.start) + 10
-        if (
-            fits
-            and old.startswith(head)
-            and old.endswith(tail)
-            and not old[len(head) : len(old) - len(tail)].strip()
-        ):
-            # A definition such as `[terms]: /other` would redirect the page's own link of that name.
-            labels = _DEFINITION.findall(new[section.start : section.end].casefold())
-            return not any(label in old.casefold() for label in labels)
-    return False
+    return any(_is_all_that_was_added(section, old, new) for section in sections(new))
+
+
+def _is_all_that_was_added(section: Section, old: str, new: str) -> bool:
+    length_without_it = len(new) - (section.end - section.start)
+    if len(old) >= length_without_it + _MAX_PADDING:
+        return False
+    head = new[: section.start].rstrip()
+    tail = new[section.end :]
+    if len(head) + len(tail) > len(old):
+        return False
+    between = old[len(head) : len(old) - len(tail)]
+    return old.startswith(head) and old.endswith(tail) and not between.strip()

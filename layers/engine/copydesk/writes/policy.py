@@ -23,8 +23,6 @@ _SAVED: dict[WritePolicy, dict[Standing, set[Effect]]] = {
 }
 
 
-def saves_at_once(
-    policy: WritePolicy, standing: Standing, effects: frozenset[Effect], *, reaches_out: bool
-) -> bool:
-    """`reaches_out` says that the change brings a new outside destination or new code."""
-    return bool(effects) and effects <= _SAVED[policy][standing] and not reaches_out
+def allows_without_confirm(policy: WritePolicy, standing: Standing, effects: frozenset[Effect]) -> bool:
+    """Whether edits of this kind may be saved at once. The guard must still find their text harmless."""
+    return bool(effects) and effects <= _SAVED[policy][standing]

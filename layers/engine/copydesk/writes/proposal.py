@@ -2,33 +2,37 @@
 
 import base64
 import hmac
+import json
 import zlib
 from collections.abc import Iterable
-from typing import Literal, Self, TypeAlias
+from typing import Self
+
+from pydantic import TypeAdapter
 
 from copydesk.access import Role, Source
 from copydesk.errors import BadRequest, TooLarge
-from copydesk.wire import Shape
-from copydesk.writes.edit import Edit
-
-ProposalKind: TypeAlias = Literal[
-    "save_documents", "publish", "delete", "save_seo_properties", "save_llms_txt", "undo"
-]
+from copydesk.wire import JsonObject, Shape, dumps
+from copydesk.writes.edit import Edit, Step
 
 MAX_DOCUMENTS = 2_000
 MAX_TOKEN_CHARS = 1_000_000
 MAX_OPENED_BYTES = 8_000_000
-# Signed along with the payload: it keeps any other kind or format of token from passing as this one.
-_AUDIENCE = "proposal1"
+
+# Signed along with the payload, which keeps any other kind or format of token from passing as this one.
+_AUDIENCE = "proposal2"
+# Such a token may belong to a change that was half applied when the site was upgraded.
+_FIRST_AUDIENCE = "proposal1"
 
 
-class Target(Shape):
-    change: Edit
+class SeenEdit(Shape):
+    """An edit, with the digest of the plan that the user was shown."""
+
+    edit: Edit
     digest: str
 
 
 class Proposal(Shape):
-    """Its id becomes the id of the change, which is what makes a token good for one use."""
+    """Edits that wait for one user's confirm. Its id becomes the change's, so a token is good for one use."""
 
     id: str
     user_id: str
@@ -36,31 +40,66 @@ class Proposal(Shape):
     role: Role
     title: str
     expires: int
-    targets: tuple[Target, ...]
+    targets: tuple[SeenEdit, ...]
 
     def signed(self, key: bytes) -> str:
-        raw = self.model_dump_json().encode()
-        message = f"{_AUDIENCE}.{_encoded(zlib.compress(raw))}"
+        payload = dumps(self._packed()).encode()
+        message = f"{_AUDIENCE}.{_encoded(zlib.compress(payload))}"
         token = f"{message}.{_signature(key, message)}"
-        if len(token) > MAX_TOKEN_CHARS or len(raw) > MAX_OPENED_BYTES:
+        if len(token) > MAX_TOKEN_CHARS or len(payload) > MAX_OPENED_BYTES:
             raise TooLarge("This is too much new text for one proposal. Ask for it in smaller parts.")
         return token
 
     @classmethod
     def verified(cls, token: str, keys: Iterable[bytes]) -> Self:
-        """The signature comes first: nothing from a stranger is ever decompressed."""
+        """Checks the signature first, so that nothing from a stranger is ever decompressed."""
         if len(token) > MAX_TOKEN_CHARS:
             raise _not_ours(f"it is longer than {MAX_TOKEN_CHARS:,} characters")
         message, _, signature = token.rpartition(".")
-        if not (
-            token.isascii() and any(hmac.compare_digest(signature, _signature(key, message)) for key in keys)
-        ):
+        if not token.isascii() or not any(_is_signed(message, signature, key) for key in keys):
             raise _not_ours("its signature does not match")
+        audience, _, packed = message.partition(".")
         try:
-            packed = base64.urlsafe_b64decode(message.removeprefix(f"{_AUDIENCE}.") + "==")
-            return cls.model_validate_json(zlib.decompressobj().decompress(packed, MAX_OPENED_BYTES))
+            compressed = base64.urlsafe_b64decode(packed + "==")
+            payload = json.loads(zlib.decompressobj().decompress(compressed, MAX_OPENED_BYTES))
+            read_targets = _first_format_targets if audience == _FIRST_AUDIENCE else _unpacked_targets
+            targets = read_targets(payload)
+            return cls.model_validate(payload | {"targets": targets}, extra="ignore")
         except (ValueError, zlib.error):
             raise _not_ours("it cannot be read") from None
+
+    def _packed(self) -> JsonObject:
+        """Each step is written once, however many documents share it, as all do in a replacement."""
+        steps: list[JsonObject] = []
+        places: dict[int, int] = {}
+        targets = []
+        for target in self.targets:
+            edit = target.edit
+            for step in edit.steps:
+                if id(step) not in places:
+                    places[id(step)] = len(steps)
+                    steps.append(step.model_dump(mode="json"))
+            targets.append(
+                [edit.ref, edit.based_on, [places[id(step)] for step in edit.steps], target.digest]
+            )
+        return self.model_dump(exclude={"targets"}) | {"steps": steps, "targets": targets}
+
+
+def _unpacked_targets(payload: JsonObject) -> list[SeenEdit]:
+    steps = TypeAdapter(list[Step]).validate_python(payload["steps"])
+    targets = []
+    for ref, based_on, places, digest in payload["targets"]:
+        edit = Edit(ref=ref, based_on=based_on, steps=tuple(steps[place] for place in places))
+        targets.append(SeenEdit(edit=edit, digest=digest))
+    return targets
+
+
+def _first_format_targets(payload: JsonObject) -> list[SeenEdit]:
+    return [SeenEdit(edit=target["change"], digest=target["digest"]) for target in payload["targets"]]
+
+
+def _is_signed(message: str, signature: str, key: bytes) -> bool:
+    return hmac.compare_digest(signature, _signature(key, message))
 
 
 def _signature(key: bytes, message: str) -> str:

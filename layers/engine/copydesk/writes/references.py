@@ -1,9 +1,9 @@
-"""A document cannot be deleted while a draft or a live page refers to it."""
+"""What cannot be deleted: a document that a draft or a live page refers to, and a schema with documents."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from copydesk.content.document import Document, Ref
+from copydesk.content.document import SCHEMAS, Document, Ref
 from copydesk.content.fields import Collection, every_field
 from copydesk.content.values import slots
 from copydesk.errors import Referenced
@@ -11,9 +11,24 @@ from copydesk.store.site import Site
 from copydesk.wording import first_few
 
 
-def still_referenced(
+def still_in_use(
     site: Site, collections: Mapping[str, Collection], doomed: set[Ref]
 ) -> dict[Ref, Referenced]:
+    """Why some of these cannot be deleted. Documents that are deleted together may refer to each other."""
+    if not doomed:
+        return {}
+    return _referenced(site, collections, doomed) | _schemas_with_documents(site, doomed)
+
+
+def _schemas_with_documents(site: Site, doomed: set[Ref]) -> dict[Ref, Referenced]:
+    refusals = {}
+    for ref in doomed:
+        if ref.collection == SCHEMAS and any(site.store.documents.listing(ref.slug, page=1)):
+            refusals[ref] = Referenced(f"The collection {ref.slug} has documents. Delete those first.")
+    return refusals
+
+
+def _referenced(site: Site, collections: Mapping[str, Collection], doomed: set[Ref]) -> dict[Ref, Referenced]:
     referrers: dict[Ref, set[Ref]] = defaultdict(set)
     for document in _possible_referrers(site, collections, {ref.collection for ref in doomed}):
         for target in _targets(site, collections[document.ref.collection], document, doomed):
@@ -28,26 +43,27 @@ def still_referenced(
 def _possible_referrers(
     site: Site, collections: Mapping[str, Collection], targets: set[str]
 ) -> list[Document]:
-    names = [
-        name
-        for name in collections
-        if any(f.collection in targets for f in every_field(collections[name].fields))
-    ]
-    current = site.store.documents.all_in(*names)
-    behind = [each.ref for each in current if each.live_version not in (None, each.version)]
-    return current + site.store.live.get_many(behind)
+    """The drafts and live versions of every collection that has a reference to one of `targets`."""
+    names = []
+    for name, collection in collections.items():
+        if any(field.collection in targets for field in every_field(collection.fields)):
+            names.append(name)
+    drafts = site.store.documents.all_in(*names)
+    ahead_of_live = [each.ref for each in drafts if each.has_unpublished_changes]
+    return drafts + site.store.live.get_many(ahead_of_live)
 
 
 def _targets(site: Site, collection: Collection, document: Document, doomed: set[Ref]) -> Iterator[Ref]:
     """A reference means the document in its own locale, or else in the default one."""
     for slot in slots(collection.fields, document.content.fields):
-        if slot.field.collection and isinstance(slot.value, str):
-            own = Ref(slot.field.collection, slot.value, document.ref.locale)
-            fallback = own._replace(locale=site.settings.site.default_locale)
-            if own in doomed:
-                yield own
-            if fallback in doomed and fallback != own and not site.store.documents.current(own):
-                yield fallback
+        if not (slot.field.collection and isinstance(slot.value, str)):
+            continue
+        own = Ref(slot.field.collection, slot.value, document.ref.locale)
+        fallback = own._replace(locale=site.settings.site.default_locale)
+        if own in doomed:
+            yield own
+        if fallback in doomed and fallback != own and not site.store.documents.current(own):
+            yield fallback
 
 
 def _refusal(ref: Ref, referrers: list[Ref]) -> Referenced:

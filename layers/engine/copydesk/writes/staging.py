@@ -1,20 +1,29 @@
 """The writes of one chat request: what it has saved, and what waits for a confirm."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from copydesk.access import Actor, Role, User, highest
-from copydesk.content.document import Content, Document, Ref
-from copydesk.errors import Conflict, Fault, Invalid
+from copydesk.content.document import Document, Ref
+from copydesk.errors import Conflict, CopydeskError, Invalid
 from copydesk.store.site import Site
-from copydesk.writes.activity import Activity, linked, listed
+from copydesk.wire import MAX_ANSWER_BYTES
+from copydesk.writes.activity import Activity, linked, shown_faults
+from copydesk.writes.commit import commit_plan
+from copydesk.writes.differences import plan_difference, shown_flags
 from copydesk.writes.edit import Delete, Edit, FindReplace
-from copydesk.writes.plan import Plan, Planner, Refusal
-from copydesk.writes.policy import Standing, saves_at_once
-from copydesk.writes.propose import Offer, check_count, propose
+from copydesk.writes.fitting import within
+from copydesk.writes.flagging import Flagger
+from copydesk.writes.offer import Offer, check_count
+from copydesk.writes.plan import Plan, Refusal
+from copydesk.writes.planner import Planner
+from copydesk.writes.policy import Standing, allows_without_confirm
+from copydesk.writes.propose import propose
 from copydesk.writes.request import Write
-from copydesk.writes.review import Reviewer
-from copydesk.writes.writer import Writer, outcome_words
+from copydesk.writes.writer import outcome_words
+
+# All of a reply's cards travel in one answer, beside the model's words and the activities that only read.
+_REPLY_BYTES = MAX_ANSWER_BYTES - 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,84 +35,95 @@ class _Waiting:
 
 
 class Staging:
+    """Takes each write that the model asks for, and saves it or proposes it.
+
+    A document is in one proposal for each request: a later write to it is folded into the one that waits.
+    """
+
     def __init__(self, site: Site, user: User, typed: str) -> None:
         self._site = site
         self._planner = Planner(site, Actor(user, "ai"))
-        self._reviewer = Reviewer(site, typed)
+        self._flagger = Flagger(site, typed)
         self._waiting: dict[Ref, _Waiting] = {}
         self._plans: dict[Ref, Plan] = {}
         self._saved: set[Ref] = set()
         # The last version of each document that holds nothing but this request's own work.
         self._created: dict[Ref, int] = {}
+        self._room = _REPLY_BYTES
 
     def staged(self) -> dict[Ref, Document]:
-        """Documents as they will be once confirmed, under the version that further changes are based on."""
+        """Documents as they will be once confirmed, under the version that further edits are based on."""
         return {ref: _as_read(plan) for ref, plan in self._plans.items() if not plan.after.deleted}
 
     def submit(self, write: Write, call_id: str, role: Role) -> Activity:
-        """Save it, or propose it together with whatever already waits for the same documents."""
-        changes = list({change.ref: change for change in write.changes}.values())
-        check_count(len(changes))
-        outcomes = [self._checked(each) for each in self._planner.plan_all(list(map(self._folded, changes)))]
+        edits = list({edit.ref: edit for edit in write.edits}.values())
+        check_count(len(edits))
+        planned = self._planner.plan_all([self._folded(edit) for edit in edits])
+        outcomes = [self._unless_idle(outcome) for outcome in planned]
         offer = Offer.of(write, outcomes, highest(role, self._site.settings.assistant.role))
         if not offer.plans:
             return _nothing_left(offer, outcomes)
-        if len(changes) == 1 and not write.needs_confirm and self._saves_at_once(offer.plans[0]):
-            return self._save(offer)
-        return self._propose(offer, call_id)
+        if len(edits) == 1 and not write.needs_confirm and self._saves_at_once(offer.plans[0]):
+            activity = self._save(offer)
+        else:
+            activity = self._propose(offer, call_id)
+        self._room -= activity.sent_bytes()
+        return activity
 
-    def _folded(self, change: Edit) -> Edit:
-        earlier = self._plans.get(change.ref)
+    def _folded(self, edit: Edit) -> Edit:
+        """The edit that already waits for this document, if any, followed by this one."""
+        earlier = self._plans.get(edit.ref)
         if earlier is None:
-            return change
-        if change.has(Delete) != earlier.change.has(Delete):
+            return edit
+        if edit.has(Delete) != earlier.edit.has(Delete):
             raise Conflict(
-                f"{change.ref} cannot be both changed and deleted in one reply. "
+                f"{edit.ref} cannot be both changed and deleted in one reply. "
                 "The user must first confirm or cancel the proposal that is waiting."
             )
-        if change.has(FindReplace) and earlier.change.has(FindReplace):
+        if edit.has(FindReplace) and earlier.edit.has(FindReplace):
             raise Conflict(
-                f"A find and replace that is waiting also covers {change.ref}. "
+                f"A find and replace that is waiting also covers {edit.ref}. "
                 "The user must confirm or cancel that one first."
             )
-        if change.based_on not in (None, earlier.change.based_on or 1, earlier.after.version):
-            if change.based_on == 0:
-                raise Conflict(f"{change.ref} exists, or is about to. Change it with update_draft.")
-            raise Conflict(f"{change.ref} is at version {_as_read(earlier).version}. Read it again.")
-        return earlier.change.then(change)
+        if edit.based_on == 0:
+            raise Conflict(f"{edit.ref} exists, or is about to. Change it with update_draft.")
+        version_read = _as_read(earlier).version
+        if edit.based_on not in (None, earlier.edit.based_on or 1, earlier.after.version):
+            raise Conflict(f"{edit.ref} is at version {version_read}. Read it again.")
+        return earlier.edit.then(edit)
 
-    def _checked(self, outcome: Plan | Refusal) -> Plan | Refusal:
+    def _unless_idle(self, outcome: Plan | Refusal) -> Plan | Refusal:
         """A write that would change nothing is refused, so that the model learns why."""
         if isinstance(outcome, Refusal):
             return outcome
-        earlier = self._plans.get(outcome.ref)
-        is_repeat = (
-            earlier and earlier.digest == outcome.digest and not outcome.effects <= {"publish", "delete"}
-        )
-        if outcome.effects and not is_repeat:
+        if outcome.effects and not self._repeats_what_waits(outcome):
             return outcome
-        if rejected := self._newly_rejected(outcome):
-            return Refusal(outcome.ref, Invalid.listing(f"Nothing in {outcome.ref} was changed", rejected))
-        if earlier and not outcome.effects:
-            return Refusal(
-                outcome.ref, Invalid("That would take back the waiting proposal. The user can cancel it.")
-            )
-        return Refusal(
-            outcome.ref,
-            Invalid(f"{outcome.ref} already reads like that once it is cleaned up, so nothing was changed."),
-        )
+        return Refusal(outcome.ref, self._why_idle(outcome))
 
-    def _newly_rejected(self, plan: Plan) -> Sequence[Fault]:
+    def _repeats_what_waits(self, plan: Plan) -> bool:
+        """Asking twice to publish or to delete does no harm."""
         earlier = self._plans.get(plan.ref)
-        return plan.rejected[len(earlier.rejected) if earlier else 0 :]
+        if earlier is None or plan.effects <= {"publish", "delete"}:
+            return False
+        return earlier.digest == plan.digest
+
+    def _why_idle(self, plan: Plan) -> CopydeskError:
+        earlier = self._plans.get(plan.ref)
+        known = len(earlier.rejected) if earlier else 0
+        newly_rejected = plan.rejected[known:]
+        if newly_rejected:
+            return Invalid.listing(f"Nothing in {plan.ref} was changed", newly_rejected)
+        if earlier and not plan.effects:
+            return Invalid("That would take back the waiting proposal. The user can cancel it.")
+        return Invalid(f"{plan.ref} already reads like that once it is cleaned up, so nothing was changed.")
 
     def _saves_at_once(self, plan: Plan) -> bool:
         if plan.ref in self._plans:
             return False
-        before = plan.before.content if plan.before else Content()
-        reaches_out = bool(self._reviewer.reach(plan.collection.fields, before, plan.after.content))
         policy = self._site.settings.assistant.write_policy
-        return saves_at_once(policy, self._standing(plan), plan.effects, reaches_out=reaches_out)
+        if not allows_without_confirm(policy, self._standing(plan), plan.effects):
+            return False
+        return not self._flagger.doubts(plan)
 
     def _standing(self, plan: Plan) -> Standing:
         if plan.before and self._created.get(plan.ref) == plan.before.version:
@@ -112,22 +132,21 @@ class Staging:
 
     def _save(self, offer: Offer) -> Activity:
         [plan] = offer.plans
-        flags = self._reviewer.flags(plan)
-        change = self._reviewer.change(plan, flags)
+        flags = self._flagger.flags(plan)
+        difference = within(plan_difference(plan, flags), self._room // 2)
         is_ours = plan.before is None or self._standing(plan) == "created"
         self._saved.add(plan.ref)  # first: a commit whose outcome is unknown still uses up the one document
-        saved = Writer(self._site.store, reviewed=False).save(plan)
+        commit_plan(self._site, plan, reviewed=False)
         if is_ours:
-            self._created[plan.ref] = saved.version
-        summary = (
-            f"{outcome_words(plan).capitalize()} {plan.ref} as a draft, version {saved.version}. {offer.note}"
-        )
+            self._created[plan.ref] = plan.after.version
+        summary = f"{outcome_words(plan)} {plan.ref} as a draft, version {plan.after.version}. {offer.note}"
         return Activity(
             summary=summary.strip(),
-            documents=linked([saved]),
-            changes=[change],
-            rejected=listed(offer.rejected),
-            flags=change.get("flags"),
+            documents=linked([plan.after]),
+            changes=[difference] if difference else [],
+            omitted=None if difference else 1,
+            rejected=shown_faults(offer.rejected) or None,
+            flags=shown_flags(flags) or None,
         )
 
     def _propose(self, offer: Offer, call_id: str) -> Activity:
@@ -135,15 +154,18 @@ class Staging:
         for earlier in reversed(absorbed):
             offer = offer.absorbing(earlier.offer)
         replaces = [each for earlier in absorbed for each in earlier.call_ids]
-        activity, waiting = propose(self._site, offer, self._reviewer), _Waiting((*replaces, call_id), offer)
+        activity = propose(self._site, offer, self._flagger, room=self._room)
+        waiting = _Waiting((*replaces, call_id), offer)
         for plan in offer.plans:
-            self._plans[plan.ref], self._waiting[plan.ref] = plan, waiting
+            self._plans[plan.ref] = plan
+            self._waiting[plan.ref] = waiting
         return activity.model_copy(update={"replaces": replaces or None})
 
 
 def _as_read(plan: Plan) -> Document:
-    stored = plan.before or Document(plan.ref, plan.after.version, Content())
-    return Document(plan.ref, stored.version, plan.after.content, stored.live_version, origin=stored.origin)
+    if plan.before is None:
+        return Document(plan.ref, plan.after.version, plan.after.content)
+    return replace(plan.before, content=plan.after.content)
 
 
 def _nothing_left(offer: Offer, outcomes: Sequence[Plan | Refusal]) -> Activity:

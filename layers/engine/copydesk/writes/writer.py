@@ -1,20 +1,20 @@
-"""The only code that commits content. Each transaction is conditional on version and lock."""
+"""The only code that stores content. Each transaction is conditional on version and lock."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from copydesk.access import Actor, Role, highest
-from copydesk.content.document import Content, Document, Ref, Revision
+from copydesk.content.document import Content, Document, Ref, Revision, RevisionAction
 from copydesk.content.values import changed_paths
 from copydesk.errors import Conflict, Stale, Unavailable
-from copydesk.store.changes import ChangeRecord, Result, new_change_id, record_key, record_step
-from copydesk.store.documents import add_version
+from copydesk.store.changes import ChangeRecord, Result, record_key, record_step
+from copydesk.store.documents import add_version, update_list
 from copydesk.store.feed import announce, repeat_if_late
 from copydesk.store.items import timestamp
 from copydesk.store.live import set_live
 from copydesk.store.locks import check_unlocked, lock_key, locked
+from copydesk.store.schemas import has_no_history, put_in_force
 from copydesk.store.site import Store
 from copydesk.store.source_files import SourceFile, keep_source
 from copydesk.store.table import (
@@ -32,15 +32,20 @@ from copydesk.writes.plan import Plan, Refusal
 _ROOM_ACTIONS = MAX_TRANSACTION_ACTIONS - 4
 _ROOM_BYTES = MAX_TRANSACTION_BYTES - 400_000
 _MAX_RESULTS = 200
-_PAST_TENSE = {
+_MAX_PATHS = 40
+_MAX_PATH_CHARS = 2000
+_PAST_TENSE: dict[RevisionAction, str] = {
     "create": "created",
     "save": "saved",
     "publish": "published",
     "unpublish": "unpublished",
     "delete": "deleted",
 }
+_UNKNOWN_OUTCOME = (
+    "The store stopped answering, so this may or may not be saved. Look at Changes, or try again."
+)
 
-# A plan is committed. The other two are only recorded.
+# A plan is stored. The other two are only recorded.
 Work: TypeAlias = Plan | Refusal | Result
 
 
@@ -49,7 +54,10 @@ class Overtaken(Conflict):
 
 
 class Writer:
-    """`reviewed` says that a person has seen the change. `sources` are stored with their documents."""
+    """Makes one transaction at a time.
+
+    `reviewed` says that a person has seen the change. `sources` are files to store with their documents.
+    """
 
     def __init__(
         self, store: Store, *, reviewed: bool = True, sources: Mapping[Ref, SourceFile] | None = None
@@ -58,91 +66,93 @@ class Writer:
         self._reviewed = reviewed
         self._sources = sources or {}
 
-    def save(self, plan: Plan) -> Document:
-        """One document as a change of its own."""
-        title = f"{outcome_words(plan).capitalize()} {plan.ref}"
-        self.save_all([plan], title)
-        return plan.after
-
-    def save_all(self, plans: Sequence[Plan], title: str) -> ChangeRecord:
-        """One change, in as many transactions as it needs."""
-        role = highest(*(plan.role for plan in plans))
-        record = new_record(new_change_id(), title, plans[0].actor, role, len(plans))
-        while not record.complete:
-            record = self.step(record, plans[record.handled :])
-        return record
-
     def step(self, record: ChangeRecord, work: Sequence[Work]) -> ChangeRecord:
-        """Commit as much from the start of `work` as one transaction holds."""
+        """Stores as much from the start of `work` as one transaction holds, and moves the record on."""
         actions: list[Action] = []
         results: list[Result] = []
+        plans: list[Plan] = []
+        size = 0
         for each in work[:_MAX_RESULTS]:
-            more = list(self._actions(each, record.id)) if isinstance(each, Plan) else []
-            if len(actions + more) > _ROOM_ACTIONS or sum(map(size_of, actions + more)) > _ROOM_BYTES:
-                break
-            actions += more
+            if isinstance(each, Plan):
+                more = list(self._actions(each, record.id))
+                size += sum(map(size_of, more))
+                if len(actions) + len(more) > _ROOM_ACTIONS or size > _ROOM_BYTES:
+                    break
+                actions += more
+                plans.append(each)
             results.append(_result(each))
-        plans = [each for each in work[: len(results)] if isinstance(each, Plan)]
-        self._commit(record, plans, [*actions, *record_step(record, results)])
+        self._transact(record, plans, [*actions, *record_step(record, results)])
         return record.after(results)
 
     def _actions(self, plan: Plan, change_id: str) -> Iterator[Action]:
         yield check_unlocked(plan.ref, plan.actor.user)
-        yield from add_version(plan.before, self._stamped(plan, change_id))
+        if plan.before and has_no_history(plan.before):
+            yield add_version(plan.before)  # for an undo to go back to
+        *live_only, after = plan.new_versions
+        for document in live_only:
+            earlier = plan.live_before.content if plan.live_before else Content()
+            yield add_version(self._stamped(document, earlier, plan, change_id))
+        after = self._stamped(after, plan.content_before, plan, change_id)
+        yield add_version(after)
+        yield from update_list(plan.before, after)
+        yield from put_in_force(after)
         if plan.changes_live:
             yield from set_live(plan.ref, plan.live_after)
-        if source := self._sources.get(plan.ref):
-            yield keep_source(replace(source, version=plan.after.version))
+        if plan.ref in self._sources:
+            yield keep_source(replace(self._sources[plan.ref], version=after.version))
 
-    def _stamped(self, plan: Plan, change_id: str) -> Document:
-        before, after, actor = plan.before, plan.after, plan.actor
-        changed = (
-            () if after.deleted else changed_paths(before.content if before else Content(), after.content)
+    def _stamped(self, document: Document, earlier: Content, plan: Plan, change_id: str) -> Document:
+        """With who made it, what it changed, and what of it nobody has confirmed."""
+        changed = () if document.deleted else changed_paths(earlier, document.content)
+        restored = [step.version for step in plan.edit.steps if isinstance(step, Restore)]
+        revision = Revision(
+            changed_by=plan.actor.signature,
+            source=plan.actor.source,
+            created_at=timestamp(time.time()),
+            change_id=change_id,
+            actions=_actions_of(document, plan),
+            changed=_abridged(changed),
+            restores=restored[0] if restored else None,
         )
-        unconfirmed = (*after.unconfirmed, *(() if self._reviewed else changed))
-        seen = after.deleted or after.live_version == after.version
-        restores = next((step.version for step in plan.change.steps if isinstance(step, Restore)), None)
-        made = (actor.signature, actor.source, timestamp(time.time()), change_id)
-        revision = Revision(*made, plan.actions, _few(changed), restores)
-        return replace(after, revision=revision, unconfirmed=() if seen else _few(unconfirmed))
+        unconfirmed = document.unconfirmed
+        if document.deleted or document.live_version == document.version:
+            unconfirmed = ()
+        elif not self._reviewed:
+            unconfirmed = _abridged(unconfirmed + changed)
+        return replace(document, revision=revision, unconfirmed=unconfirmed)
 
-    def _commit(self, record: ChangeRecord, plans: Sequence[Plan], actions: list[Action]) -> None:
+    def _transact(self, record: ChangeRecord, plans: Sequence[Plan], actions: list[Action]) -> None:
         receipt = announce(plan.after for plan in plans)
+        # A commit may land and only its answer be lost. Its own feed row tells.
         try:
             self._store.table.transact([*actions, receipt])
-        except (ConditionFailed, Unavailable) as failure:
-            # The commit may have landed and only its answer been lost. Its own feed row tells.
-            if not self._landed(receipt):
-                if isinstance(failure, Unavailable):
-                    raise
+        except ConditionFailed as failure:
+            if not self._has_landed(receipt):
                 raise _conflict(failure, record, plans) from None
+        except Unavailable:
+            if not self._has_landed(receipt):
+                raise
         repeat_if_late(self._store.table, receipt)
 
-    def _landed(self, receipt: Put) -> bool:
+    def _has_landed(self, receipt: Put) -> bool:
         try:
             return self._store.table.get(receipt.key) is not None
         except Unavailable as error:
-            message = (
-                "The store stopped answering, so this may or may not be saved. Look at Changes, or try again."
-            )
-            raise Unavailable(message) from error
-
-
-def new_record(change_id: str, title: str, actor: Actor, role: Role, total: int) -> ChangeRecord:
-    return ChangeRecord(
-        id=change_id,
-        place=new_change_id(),
-        title=title[:1000],
-        changed_by=actor.signature,
-        source=actor.source,
-        created_at=timestamp(time.time()),
-        role=role,
-        total=total,
-    )
+            raise Unavailable(_UNKNOWN_OUTCOME) from error
 
 
 def outcome_words(plan: Plan) -> str:
-    return " and ".join(_PAST_TENSE[action] for action in plan.actions)
+    """What was done, to start a sentence: "Created and published"."""
+    return " and ".join(_PAST_TENSE[action] for action in plan.actions).capitalize()
+
+
+def _actions_of(document: Document, plan: Plan) -> tuple[RevisionAction, ...]:
+    """Of two versions that one plan adds, the first is published and the second is only saved."""
+    if len(plan.new_versions) == 1:
+        return plan.actions
+    if document.version == document.live_version:
+        return ("save", "publish")
+    return ("save",)
 
 
 def _result(work: Work) -> Result:
@@ -150,16 +160,21 @@ def _result(work: Work) -> Result:
         return work
     if isinstance(work, Refusal):
         return Result(ref=work.ref, status="failed", message=work.error.message[:500])
-    version = work.after.version
-    message = f"{outcome_words(work).capitalize()} as version {version}."
-    return Result(ref=work.ref, status="done", message=message, version=version, actions=work.actions)
+    return Result(
+        ref=work.ref,
+        status="done",
+        message=f"{outcome_words(work)} as version {work.after.version}.",
+        version=work.after.version,
+        actions=work.actions,
+        versions_added=len(work.new_versions),
+    )
 
 
-def _few(paths: Sequence[str]) -> tuple[str, ...]:
-    """These share an item with the content. Past a few dozen, the top-level names say enough."""
-    if sum(map(len, paths)) > 2000:
+def _abridged(paths: Sequence[str]) -> tuple[str, ...]:
+    """Paths share an item with the content. Past a few dozen, the top-level names say enough."""
+    if sum(map(len, paths)) > _MAX_PATH_CHARS:
         paths = [path.partition(".")[0] for path in paths]
-    return tuple(dict.fromkeys(paths))[:40]
+    return tuple(dict.fromkeys(paths))[:_MAX_PATHS]
 
 
 def _conflict(failure: ConditionFailed, record: ChangeRecord, plans: Sequence[Plan]) -> Exception:

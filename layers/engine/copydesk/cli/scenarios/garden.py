@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
+from copydesk.operations.save import save
+from copydesk.operations.save_rules import save_schemas
 from copydesk.settings import SiteSettings
 from copydesk.store.site import Site
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
 
 IDENTITY = SiteSettings(name="Canal Street Garden", base_url="https://garden.example", locales=("en", "de"))
 # More than one page of a listing, under slugs that a model cannot guess.
@@ -72,14 +73,13 @@ _PAGES = [
 
 def plant(site: Site) -> None:
     """Everything is live, and the prices have a newer draft."""
-    for name, definition in _COLLECTIONS.items():
-        site.store.schemas.put(Collection.parse(name, definition))
-    planner, writer = Planner(site, Actor(LOCAL_ADMIN, "import")), Writer(site.store)
-    writer.save_all([planner.plan(change) for change in _changes(site)], "Planted the garden")
+    actor = Actor(LOCAL_ADMIN, "import")
+    collections = [Collection.parse(name, definition) for name, definition in _COLLECTIONS.items()]
+    save_schemas(site, actor, collections, "Laid out the garden")
+    commit_edits(site, actor, list(_changes(site)), "Planted the garden")
     prices = site.store.documents.current(site.ref("pages", "prices"))
     assert prices
-    newer = Replace(body="A plot costs 45 euros a year.\n")
-    writer.save(planner.plan(Edit(ref=prices.ref, based_on=prices.version, steps=(newer,))))
+    save(site, actor, prices.ref, prices.version, body="A plot costs 45 euros a year.\n")
 
 
 def _changes(site: Site) -> Iterator[Edit]:

@@ -7,9 +7,8 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
-from copydesk.writes.plan import Planner
-from copydesk.writes.writer import Writer
 
 
 def sample() -> JsonObject:
@@ -25,9 +24,8 @@ def sample_collections() -> list[Collection]:
 def add_sample(site: Site) -> None:
     for collection in sample_collections():
         site.store.schemas.put(collection)
-    planner = Planner(site, Actor(LOCAL_ADMIN, "import"))
-    plans = [planner.plan(_creation(site, document)) for document in sample()["documents"]]
-    Writer(site.store).save_all(plans, "Added the sample site")
+    edits = [_creation(site, document) for document in sample()["documents"]]
+    commit_edits(site, Actor(LOCAL_ADMIN, "import"), edits, "Added the sample site")
 
 
 def is_sample(site: Site) -> bool:

@@ -6,9 +6,9 @@ from copydesk.content.fields import Collection
 from copydesk.demo.sample import sample_collections
 from copydesk.store.site import Site
 from copydesk.wording import first_few
+from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Delete, Edit
-from copydesk.writes.plan import Plan, Planner
-from copydesk.writes.writer import Writer
+from copydesk.writes.plan import Plan
 
 _MAX_VERSIONS = 1000
 
@@ -20,10 +20,8 @@ def remove_sample(site: Site) -> list[str]:
     if not doomed or site.store.source_files.all():
         return []
     edits = [Edit(ref=document.ref, based_on=document.version, steps=(Delete(),)) for document in doomed]
-    outcomes = Planner(site, Actor(LOCAL_ADMIN, "import")).plan_all(edits)
+    outcomes = commit_edits(site, Actor(LOCAL_ADMIN, "import"), edits, "Removed the sample site")
     removed = [outcome for outcome in outcomes if isinstance(outcome, Plan)]
-    if removed:
-        Writer(site.store).save_all(removed, "Removed the sample site")
     kept = [document.ref for document in site.store.documents.all_in(*names)]
     _retire_collections(site, in_use={ref.collection for ref in kept})
     sentences = [

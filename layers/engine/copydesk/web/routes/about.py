@@ -1,36 +1,94 @@
 """What a client needs to know before anything else."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Request
 
+from copydesk.access import Role
 from copydesk.web.dependencies import TheServices, TheSite, Viewer
-from copydesk.wire import JsonObject
+from copydesk.wire import Payload, absent
 
 router = APIRouter(prefix="/api", tags=["site"])
 
 
+class Features(Payload):
+    assistant: Literal["enabled"] | None = absent()
+
+
+class FunctionUrls(Payload):
+    """Whole addresses to post to. On AWS they have origins of their own."""
+
+    confirm: str
+    chat: str | None = absent()
+
+
+class OidcClient(Payload):
+    """What a browser needs to run the code flow."""
+
+    issuer: str
+    client_id: str
+    scopes: str
+    authorization_endpoint: str
+    token_endpoint: str
+
+
+class Capabilities(Payload):
+    auth_mode: Literal["token", "oidc", "none"]
+    features: Features
+    urls: FunctionUrls
+    oidc: OidcClient | None = absent()
+
+
+class SignedIn(Payload):
+    """`assistant` says whether this user may use it."""
+
+    email: str
+    role: Role
+    assistant: bool
+
+
+class SiteIdentity(Payload):
+    name: str
+    description: str
+    base_url: str | None = absent()
+    default_locale: str
+    locales: list[str]
+
+
 @router.get("/capabilities")
-def capabilities(services: TheServices, request: Request) -> JsonObject:
+def capabilities(services: TheServices, request: Request) -> Capabilities:
     """How to sign in, what is switched on, and the addresses to post chats and confirms to."""
-    settings, here = services.site.settings, str(request.base_url).rstrip("/")
-    features, urls = {}, {"confirm": settings.urls.confirm or f"{here}/api/proposals/confirm"}
-    if settings.assistant.enabled:
-        features["assistant"], urls["chat"] = "enabled", settings.urls.chat or f"{here}/api/assistant/chat"
-    oidc = {"oidc": issuer.for_clients()} if (issuer := services.sign_in.issuer) else {}
-    return {"authMode": settings.auth.mode, "features": features, "urls": urls} | oidc
+    settings = services.site.settings
+    here = str(request.base_url).rstrip("/")
+    confirm_url = settings.urls.confirm or f"{here}/api/proposals/confirm"
+    chat_url = settings.urls.chat or f"{here}/api/assistant/chat"
+    has_assistant = settings.assistant.enabled
+    issuer = services.sign_in.issuer
+    return Capabilities(
+        auth_mode=settings.auth.mode,
+        features=Features(assistant="enabled" if has_assistant else None),
+        urls=FunctionUrls(confirm=confirm_url, chat=chat_url if has_assistant else None),
+        oidc=OidcClient.model_validate(issuer.for_clients(), from_attributes=True) if issuer else None,
+    )
 
 
 @router.get("/me")
-def me(user: Viewer, site: TheSite) -> JsonObject:
+def me(user: Viewer, site: TheSite) -> SignedIn:
     """Who is signed in."""
     assistant = site.settings.assistant
-    return {
-        "email": user.email,
-        "role": user.role,
-        "assistant": assistant.enabled and user.holds(assistant.role),
-    }
+    return SignedIn(
+        email=user.email, role=user.role, assistant=assistant.enabled and user.holds(assistant.role)
+    )
 
 
 @router.get("/site")
-def identity(_: Viewer, site: TheSite) -> JsonObject:
+def identity(_: Viewer, site: TheSite) -> SiteIdentity:
     """The site's name, address and locales."""
-    return site.settings.site.to_json() | {"locales": site.locales()}
+    own = site.settings.site
+    return SiteIdentity(
+        name=own.name,
+        description=own.description,
+        base_url=own.base_url,
+        default_locale=own.default_locale,
+        locales=site.locales(),
+    )

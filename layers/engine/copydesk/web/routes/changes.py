@@ -1,64 +1,97 @@
 """The list of changes, and the proposals that need no model."""
 
+from collections.abc import Sequence
+
 from fastapi import APIRouter
 
 from copydesk import telemetry
-from copydesk.access import highest
-from copydesk.operations.site_view import SiteView
+from copydesk.access import Source
+from copydesk.content.document import LLMS_TXT, RevisionAction
+from copydesk.operations import undo
+from copydesk.operations.publish_change import propose_publishing
+from copydesk.operations.replace import Replacement, propose_replacement
 from copydesk.store.changes import ChangeRecord, Result
-from copydesk.tools.site import Replacement
-from copydesk.web.dependencies import Editor, TheSite, TheWindow
-from copydesk.wire import JsonObject
+from copydesk.web.dependencies import Editor, TheSite
+from copydesk.web.paging import Paged, TheWindow
+from copydesk.wire import Payload, as_many_as_fit
 from copydesk.writes.activity import Activity
-from copydesk.writes.direct import propose_write
-from copydesk.writes.request import publishing, recorded
-from copydesk.writes.undo import undoing
+from copydesk.writes.differences import ShownRef
 
 router = APIRouter(prefix="/api", tags=["changes"])
 
 
+class ChangedDocument(ShownRef):
+    version: int | None
+    actions: tuple[RevisionAction, ...]
+
+
+class ShownChange(Payload):
+    """What was changed, and by whom. `subjects` names what is no document: a schema, the style guide."""
+
+    id: str
+    title: str
+    changed_by: str
+    source: Source
+    created_at: str
+    count: int
+    actions: tuple[RevisionAction, ...]
+    complete: bool
+    documents: list[ChangedDocument]
+    subjects: list[str]
+
+
 @router.get("/changes")
-def list_changes(_: Editor, site: TheSite, window: TheWindow) -> JsonObject:
+def list_changes(_: Editor, site: TheSite, window: TheWindow) -> Paged[ShownChange]:
     """Newest first, each with its first few documents."""
-    records = site.store.changes.newest(offset=window.offset, limit=window.limit + 1)
-    return window.page([_described(record, list(record.first)) for record in records])
+    records = site.store.changes.newest(offset=window.offset, limit=window.to_read)
+    return window.page([_shown(record, record.first) for record in records])
 
 
 @router.get("/changes/{change_id}")
-def read_change(_: Editor, site: TheSite, change_id: str) -> JsonObject:
-    """One change, with all of its documents."""
-    return _described(*recorded(site.store.changes, change_id))
+def read_change(_: Editor, site: TheSite, change_id: str) -> ShownChange:
+    """One change, with as many of its documents as one answer holds."""
+    changes = site.store.changes
+    return _shown(changes.require(change_id), changes.done(change_id))
 
 
 @router.post("/changes/{change_id}/undo")
-def propose_undo(user: Editor, site: TheSite, change_id: str) -> JsonObject:
+def propose_undo(user: Editor, site: TheSite, change_id: str) -> Activity:
     """Propose taking a change back. A document that was edited since is left alone and named."""
-    record, results = recorded(site.store.changes, change_id)
-    write = undoing(site.store.documents, record, results)
-    return _answer("undo", propose_write(site, user, write, role=highest("editor", record.role), undo=True))
+    return as_answer(undo.propose_undo(site, user, change_id), "undo")
 
 
 @router.post("/changes/{change_id}/publish")
-def propose_publish(user: Editor, site: TheSite, change_id: str) -> JsonObject:
+def propose_publish(user: Editor, site: TheSite, change_id: str) -> Activity:
     """Propose publishing every document of a change."""
-    return _answer("publish_documents", propose_write(site, user, publishing(site.store.changes, change_id)))
+    return as_answer(propose_publishing(site, user, change_id), "publish_documents")
 
 
 @router.post("/proposals/replace")
-def propose_replace(user: Editor, site: TheSite, replacement: Replacement) -> JsonObject:
+def propose_replace(user: Editor, site: TheSite, replacement: Replacement) -> Activity:
     """Propose replacing literal text across the site."""
-    write = replacement.write(SiteView(site, site.store.schemas.all()))
-    return _answer("find_and_replace", propose_write(site, user, write, typed=replacement.replace))
+    return as_answer(propose_replacement(site, user, replacement), "find_and_replace")
 
 
-def _answer(tool: str, activity: Activity) -> JsonObject:
-    return activity.of_call(telemetry.request_id.get(), tool).to_json()
+def as_answer(activity: Activity, tool: str) -> Activity:
+    """An activity that no model's call made goes by the request's id."""
+    return activity.of_call(telemetry.request_id.get(), tool)
 
 
-def _described(record: ChangeRecord, results: list[Result]) -> JsonObject:
-    facts = {"id", "title", "changed_by", "source", "created_at", "count", "actions"}
-    documents = [each.ref.to_json() | {"version": each.version, "actions": each.actions} for each in results]
-    return record.model_dump(by_alias=True, include=facts) | {
-        "complete": record.complete,
-        "documents": documents,
-    }
+def _shown(record: ChangeRecord, results: Sequence[Result]) -> ShownChange:
+    documents = [
+        ChangedDocument(**each.ref.to_json(), version=each.version, actions=each.actions)
+        for each in results
+        if not each.ref.is_site_part or each.ref == LLMS_TXT  # clients know llms.txt by its ref too
+    ]
+    return ShownChange(
+        id=record.id,
+        title=record.title,
+        changed_by=record.changed_by,
+        source=record.source,
+        created_at=record.created_at,
+        count=record.count,
+        actions=record.actions,
+        complete=record.complete,
+        documents=as_many_as_fit(documents),
+        subjects=[str(each.ref) for each in results if each.ref.is_site_part],
+    )

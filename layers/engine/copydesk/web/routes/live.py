@@ -2,43 +2,52 @@
 
 from fastapi import APIRouter
 
+from copydesk.access import Actor
 from copydesk.errors import Invalid, NotFound
+from copydesk.operations import publish as publishing
+from copydesk.operations import read_live as reading
 from copydesk.seo.structured import Structured
-from copydesk.web.dependencies import BasedOn, Editor, TheRef, TheSite
-from copydesk.web.routes.content import Version, commit
-from copydesk.wire import JsonObject, Shape
-from copydesk.writes.edit import Publish, Unpublish
+from copydesk.web.dependencies import BasedOn, Editor, TheRef, TheSite, Version
+from copydesk.web.documents import WholeDocument
+from copydesk.wire import Shape, absent
+from copydesk.writes.activity import shown_faults
 
 router = APIRouter(prefix="/api/live", tags=["live"])
 
 
 class Publication(Shape):
     based_on_version: Version
+    refuse_loss: bool = False
+
+
+class LiveDocument(WholeDocument):
+    """With a Schema.org type, `jsonLd` is the text of a script for the page's head."""
+
+    json_ld: str | None = absent()
 
 
 @router.get("/{collection}/{slug:path}")
-def read_live(site: TheSite, collection: str, slug: str, locale: str | None = None) -> JsonObject:
-    """The live version. Anyone may read it. With a Schema.org type it has `jsonLd`, a script's text."""
+def read_live(site: TheSite, collection: str, slug: str, locale: str | None = None) -> LiveDocument:
+    """The live version. Anyone may read it."""
     try:
         ref = site.ref(collection, slug, locale)
     except Invalid as error:  # a visitor can type any address
         raise NotFound(f"Nothing is live there. {error.message}") from None
-    if (document := site.store.live.get(ref)) is None:
-        raise NotFound(f"{ref} is not live.")
+    document = reading.read_live(site, ref)
     schema = site.store.schemas.get(ref.collection)
-    data = schema and Structured.of(document, schema, site.settings.site)
-    return document.to_json() | ({"jsonLd": data.json_ld()} if data else {})
+    data = Structured.of(document, schema, site.settings.site) if schema else None
+    return LiveDocument.of_document(document).model_copy(update={"json_ld": data.json_ld() if data else None})
 
 
 @router.put("/{collection}/{slug:path}")
-def publish(user: Editor, site: TheSite, ref: TheRef, publication: Publication) -> JsonObject:
+def publish(user: Editor, site: TheSite, ref: TheRef, asked: Publication) -> WholeDocument:
     """Make the latest version live."""
-    return commit(site, user, ref, publication.based_on_version, Publish()).to_json()
+    plan = publishing.publish(site, Actor(user), ref, asked.based_on_version, refuse_loss=asked.refuse_loss)
+    remarks = {"removed": shown_faults(plan.removed) or None}
+    return WholeDocument.of_document(plan.after).model_copy(update=remarks)
 
 
 @router.delete("/{collection}/{slug:path}")
-def unpublish(user: Editor, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> JsonObject:
+def unpublish(user: Editor, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> WholeDocument:
     """Take the live version down, and keep the draft."""
-    if site.store.live.get(ref) is None:
-        raise NotFound(f"{ref} is not live.")
-    return commit(site, user, ref, based_on, Unpublish()).to_json()
+    return WholeDocument.of_document(publishing.unpublish(site, Actor(user), ref, based_on).after)

@@ -2,25 +2,40 @@
 
 from fastapi import APIRouter
 
+from copydesk.access import Actor
 from copydesk.assistant.spending import Spending
 from copydesk.content.style import StyleGuide
-from copydesk.web.dependencies import Admin, TheSite, Viewer
+from copydesk.operations.save_rules import save_style_guide
+from copydesk.store.schemas import style_guide_in_force
+from copydesk.web.dependencies import Admin, TheSite, Version, Viewer
 from copydesk.wire import JsonObject
 
 router = APIRouter(prefix="/api/settings", tags=["settings"])
 
 
-@router.get("/style")
-def read_style(_: Viewer, site: TheSite) -> JsonObject:
+class VersionedStyleGuide(StyleGuide):
+    version: int
+
+
+class StyleSave(StyleGuide):
+    based_on_version: Version | None = None
+    # Taken and ignored, so that an answer can be edited and sent back.
+    version: int | None = None
+
+
+@router.get("/style", response_model_exclude_none=True)
+def read_style(_: Viewer, site: TheSite) -> VersionedStyleGuide:
     """The style guide and its banned terms."""
-    return site.style_guide().to_json()
+    guide, version = style_guide_in_force(site.store.table)
+    return VersionedStyleGuide(**dict(guide), version=version)
 
 
-@router.put("/style")
-def save_style(_: Admin, site: TheSite, guide: StyleGuide) -> JsonObject:
-    """Replace the style guide."""
-    site.store.preferences.put("style", guide.to_json())
-    return guide.to_json()
+@router.put("/style", response_model_exclude_none=True)
+def save_style(user: Admin, site: TheSite, asked: StyleSave) -> VersionedStyleGuide:
+    """Replace the style guide. An old `basedOnVersion` is refused."""
+    guide = StyleGuide(text=asked.text, banned_terms=asked.banned_terms)
+    version = save_style_guide(site, Actor(user), guide, asked.based_on_version)
+    return VersionedStyleGuide(**dict(guide), version=version)
 
 
 @router.get("/usage")

@@ -1,33 +1,91 @@
 """The content model."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
+from fastapi import APIRouter
+from pydantic import ConfigDict, Field
+
+from copydesk.access import Actor
 from copydesk.content.fields import Collection, missing_ai_purpose
-from copydesk.store.schemas import collection_named
-from copydesk.web.dependencies import Admin, TheSite, Viewer
-from copydesk.wire import JsonObject
+from copydesk.operations import save_rules
+from copydesk.operations.change_fields import impact_of_saving, propose_schema
+from copydesk.store.schemas import InForce
+from copydesk.web.dependencies import Admin, TheSite, Version, Viewer
+from copydesk.web.routes.changes import as_answer
+from copydesk.wire import JsonObject, Payload, Shape
+from copydesk.writes.activity import Activity, FieldImpact, ShownFault
 
 router = APIRouter(prefix="/api", tags=["schema"])
 
+_NO_PURPOSE = "is open to the assistant but has no ai.purpose"
 
-@router.get("/collections")
-def list_collections(_: Viewer, site: TheSite) -> JsonObject:
+
+class VersionedCollection(Collection):
+    version: int
+
+
+class SavedCollection(VersionedCollection):
+    """`impact` says which stored documents have values in a field that was retyped or removed."""
+
+    warnings: list[ShownFault]
+    impact: list[FieldImpact]
+
+
+class AllCollections(Payload):
+    collections: list[VersionedCollection]
+
+
+class SchemaSave(Shape):
+    """A collection's keys, which are checked apart so that each fault is named by its path."""
+
+    model_config = ConfigDict(extra="allow")
+
+    based_on_version: Version | None = None
+
+
+class Rename(Shape):
+    """`path` is the field's old one, such as `faq.*.question`, and `to` its new name."""
+
+    path: str
+    to: str
+
+
+class SchemaProposal(Shape):
+    collection: str
+    definition: JsonObject
+    based_on_version: Version | None = None
+    renames: Annotated[tuple[Rename, ...], Field(max_length=1000)] = ()
+
+
+@router.get("/collections", response_model_exclude_none=True)
+def list_collections(_: Viewer, site: TheSite) -> AllCollections:
     """Every collection, with its fields."""
-    return {"collections": [collection.to_json() for collection in site.store.schemas.all().values()]}
+    return AllCollections(collections=[_versioned(each) for each in site.store.schemas.with_versions()])
 
 
-@router.get("/schema/{collection}")
-def read_schema(_: Viewer, site: TheSite, collection: str) -> JsonObject:
+@router.get("/schema/{collection}", response_model_exclude_none=True)
+def read_schema(_: Viewer, site: TheSite, collection: str) -> VersionedCollection:
     """One collection, with its fields."""
-    return collection_named(site.store.schemas.all(), collection).to_json()
+    return _versioned(site.store.schemas.require(collection))
 
 
-@router.put("/schema/{collection}")
-def save_schema(_: Admin, site: TheSite, collection: str, definition: JsonObject) -> JsonObject:
-    """Create or replace a collection. No stored value is touched, whatever the new fields are."""
-    parsed = Collection.parse(collection, {key: definition[key] for key in definition if key != "warnings"})
-    site.store.schemas.put(parsed)
-    reason = "is open to the assistant but has no ai.purpose"
-    return parsed.to_json() | {
-        "warnings": [{"path": path, "reason": reason} for path in missing_ai_purpose(parsed.fields)]
-    }
+@router.put("/schema/{collection}", response_model_exclude_none=True)
+def save_schema(user: Admin, site: TheSite, collection: str, asked: SchemaSave) -> SavedCollection:
+    """Create or replace a collection, and touch no stored value. An old `basedOnVersion` is refused."""
+    parsed = save_rules.parse_collection(collection, asked.model_extra or {})
+    impact = impact_of_saving(site, parsed)
+    version = save_rules.save_schema(site, Actor(user), parsed, asked.based_on_version)
+    warnings = [ShownFault(path=path, reason=_NO_PURPOSE) for path in missing_ai_purpose(parsed.fields)]
+    return SavedCollection(**dict(parsed), version=version, warnings=warnings, impact=impact)
+
+
+@router.post("/proposals/schema")
+def propose_schema_change(user: Admin, site: TheSite, asked: SchemaProposal) -> Activity:
+    """Propose a collection's new fields. `impact` says what that touches, and renames carry their values."""
+    parsed = save_rules.parse_collection(asked.collection, asked.definition)
+    renames = {each.path: each.to for each in asked.renames}
+    return as_answer(propose_schema(site, user, parsed, asked.based_on_version, renames), "save_schema")
+
+
+def _versioned(schema: InForce[Collection]) -> VersionedCollection:
+    return VersionedCollection(**dict(schema.rule), version=schema.version)

@@ -3,19 +3,35 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from copydesk.access import User, highest
 from copydesk.content.document import Content, Document
 from copydesk.errors import Fault
 from copydesk.store.changes import ChangeRecord, Result
 from copydesk.store.documents import Documents
+from copydesk.store.site import Site
 from copydesk.wording import counted
+from copydesk.writes.activity import Activity
 from copydesk.writes.edit import Delete, Edit, Restore, RestoreLive, Step, Unpublish
+from copydesk.writes.offer import UNDO
+from copydesk.writes.propose import propose_write
 from copydesk.writes.request import Write
+
+
+def propose_undo(site: Site, user: User, change_id: str) -> Activity:
+    record = site.store.changes.require(change_id)
+    role = highest("editor", record.role)
+    user.require(role, "Undoing this change")
+    write = undoing(site.store.documents, record, site.store.changes.done(change_id))
+    if any(edit.has(Delete) for edit in write.edits):
+        user.require("admin", "Undoing this would delete a document, which")
+    return propose_write(site, user, write, role=role, wording=UNDO)
 
 
 def undoing(documents: Documents, record: ChangeRecord, results: Sequence[Result]) -> Write:
     made = {result.ref: result.version for result in results if result.version}
     after = documents.versions(made.items())
-    before = {each.ref: each for each in documents.versions((ref, made[ref] - 1) for ref in made)}
+    earlier = [(each.ref, made[each.ref] - each.versions_added) for each in results]
+    before = {each.ref: each for each in documents.versions(earlier)}
     changes, left_out, still_live = [], [], 0
     for document in sorted(after, key=lambda each: each.ref):
         trail = _Trail(

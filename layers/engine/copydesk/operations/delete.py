@@ -1,0 +1,15 @@
+"""Deleting one document: its draft and its live version. The history stays, so it can be undone."""
+
+from copydesk.access import Actor
+from copydesk.content.document import Ref
+from copydesk.store.site import Site
+from copydesk.writes.commit import commit_plan
+from copydesk.writes.edit import Delete, Edit
+from copydesk.writes.plan import Plan
+from copydesk.writes.planner import Planner
+
+
+def delete(site: Site, actor: Actor, ref: Ref, based_on: int | None) -> Plan:
+    plan = Planner(site, actor).plan(Edit(ref=ref, based_on=based_on, steps=(Delete(),)))
+    commit_plan(site, plan)
+    return plan

@@ -1,0 +1,124 @@
+"""Which flags a plan gets. Each kind is found in `changes`; this is the one place that asks for them all."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from copydesk.changes.banned_terms import banned_in
+from copydesk.changes.flags import Flag, bounded, review_flags
+from copydesk.changes.guard.slugs import slug_flags
+from copydesk.changes.guard.verdict import reasons_to_confirm
+from copydesk.content.document import Content, Document
+from copydesk.content.fields import Collection, Field
+from copydesk.content.style import StyleGuide
+from copydesk.content.values import is_empty, leaves, slots
+from copydesk.store.site import Site
+from copydesk.wording import first_few
+from copydesk.writes.differences import as_text, comparisons
+from copydesk.writes.edit import CarryValues
+from copydesk.writes.plan import Plan
+from copydesk.writes.site_parts import words_of_a_model
+
+
+class Flagger:
+    """Finds what a reviewer should look at.
+
+    `typed` is what the user wrote in this conversation. A destination in there is no news to them.
+    """
+
+    def __init__(self, site: Site, typed: str = "") -> None:
+        self._site = site
+        self._typed = typed
+
+    def doubts(self, plan: Plan) -> list[Flag]:
+        """Why a person must see this plan before it is saved, whatever the policy allows."""
+        return self._slug_flags(plan) + self._guard(
+            plan.collection.fields, plan.content_before, plan.after.content
+        )
+
+    def flags(self, plan: Plan) -> list[Flag]:
+        if plan.after.deleted:
+            return [Flag("live", "This page is live, and goes offline.")] if plan.live_before else []
+        if plan.ref.is_site_part:
+            before = words_of_a_model(plan.content_before)
+            return self._text_flags((), before, words_of_a_model(plan.after.content))
+        if plan.edit.has(CarryValues):  # the values only move
+            return []
+        found = [*self._slug_flags(plan), *_publishing_flags(plan), *bounded(list(_closed_value_flags(plan)))]
+        found += bounded(
+            [Flag("removed", f"Cleaning removes {what}, in {path}.") for path, what in plan.removed]
+        )
+        for before, after in comparisons(plan):
+            found += self._text_flags(plan.collection.fields, before, after)
+        return list(dict.fromkeys(found))
+
+    def between(self, collection: Collection, older: Document | None, newer: Document) -> list[Flag]:
+        """The flags on the difference between two stored versions."""
+        found = list(_unconfirmed_flags(newer))
+        if not newer.deleted:
+            found += self._text_flags(collection.fields, older.content if older else Content(), newer.content)
+        return found
+
+    @cached_property
+    def _style(self) -> StyleGuide:
+        return self._site.style_guide()
+
+    def _slug_flags(self, plan: Plan) -> list[Flag]:
+        if plan.before or plan.actor.source != "ai":
+            return []
+        return slug_flags(plan.ref.slug, typed=self._typed, site_url=self._site.settings.site.base_url)
+
+    def _guard(self, fields: Sequence[Field], before: Content, after: Content) -> list[Flag]:
+        site_url = self._site.settings.site.base_url
+        return reasons_to_confirm(before, after, fields, typed=self._typed, site_url=site_url)
+
+    def _text_flags(self, fields: Sequence[Field], before: Content, after: Content) -> list[Flag]:
+        found = self._guard(fields, before, after) + review_flags(before, after, fields)
+        for banned in banned_in(after, fields, self._style) - banned_in(before, fields, self._style):
+            instead = f"; it prefers “{banned.use}”" if banned.use else ""
+            found.append(Flag("style", f"Adds “{banned.term}”, which the style guide bans{instead}."))
+        return found
+
+
+def _publishing_flags(plan: Plan) -> Iterator[Flag]:
+    publishes_the_draft = plan.after.live_version == plan.after.version
+    if plan.before is None or not publishes_the_draft:
+        return
+    if plan.live_before and plan.live_before.content.equals(plan.after.content):
+        yield Flag("unchanged", "The live page already has this content.")
+    else:
+        yield from _unconfirmed_flags(plan.before)
+
+
+def _unconfirmed_flags(document: Document) -> Iterator[Flag]:
+    if document.unconfirmed:
+        paths = ", ".join(document.unconfirmed)
+        yield Flag("unconfirmed", f"The assistant saved this without a confirm: {paths}.")
+
+
+def _closed_value_flags(plan: Plan) -> Iterator[Flag]:
+    """The assistant cannot write a closed value, but it can move or remove the item that holds one."""
+    if plan.actor.source != "ai" or "replace" not in plan.effects:
+        return
+    old = _closed_values(plan.collection.fields, plan.content_before)
+    new = _closed_values(plan.collection.fields, plan.after.content)
+    gone = Counter(old.values()) - Counter(new.values())
+    moved = []
+    for path, value in old.items():
+        if new.get(path) == value:
+            continue
+        if gone[value] > 0:
+            gone[value] -= 1
+            yield Flag("closed_value", f"Removes an item with its closed value {path}: {value[:200]}")
+        else:
+            moved.append(value[:100])
+    if moved:
+        yield Flag("closed_value", f"Moves items with their closed values: {first_few(moved, 5)}")
+
+
+def _closed_values(fields: Sequence[Field], content: Content) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for slot in slots(fields, content.fields):
+        if not slot.editable and not is_empty(slot.value):
+            values |= {path: as_text(leaf) for path, leaf in leaves(slot.value, slot.path)}
+    return values

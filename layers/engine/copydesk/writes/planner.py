@@ -1,0 +1,189 @@
+"""The one step that every write takes: role, lock, version, apply, sanitise, validate."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
+
+from copydesk.access import Actor
+from copydesk.changes.guard.slugs import check_model_slug
+from copydesk.content.document import SCHEMAS, Document, Ref
+from copydesk.content.fields import Collection
+from copydesk.errors import CopydeskError, Invalid, NotFound, Stale, Unavailable
+from copydesk.store.locks import locked
+from copydesk.store.schemas import collection_named, first_version
+from copydesk.store.site import Site
+from copydesk.writes.edit import Define, Delete, Edit, Replace, Restore
+from copydesk.writes.plan import Plan, Refusal
+from copydesk.writes.references import still_in_use
+from copydesk.writes.working_copy import Outset, WorkingCopy
+
+_THREADS = 8
+_THREADS_FROM = 5
+# How many of a collection's documents are asked whether a new file of it will be MDX.
+_NEIGHBOURS = 5
+
+
+class Planner:
+    """Plans for one actor, against the content model as it stood when first needed. It writes nothing."""
+
+    def __init__(self, site: Site, actor: Actor) -> None:
+        self._site = site
+        self._store = site.store
+        self._actor = actor
+        self._mdx_collections: dict[str, bool] = {}
+
+    def plan(self, edit: Edit) -> Plan:
+        [outcome] = self.plan_all([edit])
+        if isinstance(outcome, Refusal):
+            raise outcome.error
+        return outcome
+
+    def plan_all(self, edits: Sequence[Edit]) -> list[Plan | Refusal]:
+        """One outcome for each edit. They are judged together, as the one change that they will be."""
+        attempt = partial(self._attempt, collections=self._collections_after(edits))
+        if self._site.settings.table and len(edits) >= _THREADS_FROM:
+            with ThreadPoolExecutor(_THREADS) as pool:  # the time goes on waiting for DynamoDB
+                outcomes = list(pool.map(attempt, edits))
+        else:
+            outcomes = list(map(attempt, edits))
+        doomed = {each.ref for each in outcomes if isinstance(each, Plan) and each.after.deleted}
+        in_use = still_in_use(self._site, self._collections, doomed)
+        return [Refusal(each.ref, in_use[each.ref]) if each.ref in in_use else each for each in outcomes]
+
+    def is_mdx(self, ref: Ref, document: Document | None) -> bool:
+        """Whether its file is MDX. A document that has no file yet will get one like its neighbours'."""
+        if document and document.origin:
+            return _has_mdx_file(document)
+        if ref.collection not in self._mdx_collections:
+            rows = islice(self._store.documents.listing(ref.collection, page=_NEIGHBOURS), _NEIGHBOURS)
+            neighbours = self._store.documents.versions((row.ref, row.version) for row in rows)
+            self._mdx_collections[ref.collection] = any(map(_has_mdx_file, neighbours))
+        return self._mdx_collections[ref.collection]
+
+    @cached_property
+    def _collections(self) -> dict[str, Collection]:
+        return self._store.schemas.all()
+
+    def _collections_after(self, edits: Sequence[Edit]) -> dict[str, Collection]:
+        """Documents that are edited together with their schema answer to the new one."""
+        collections = dict(self._collections)
+        for edit in edits:
+            if edit.ref.collection != SCHEMAS:
+                continue
+            outcome = self._attempt(edit, collections)
+            if isinstance(outcome, Plan) and not outcome.after.deleted:
+                definition = outcome.after.content.fields
+                collections[edit.ref.slug] = Collection.model_validate(definition, extra="ignore")
+        return collections
+
+    def _attempt(self, edit: Edit, collections: Mapping[str, Collection]) -> Plan | Refusal:
+        try:
+            return self._plan(edit, collections)
+        except Unavailable:
+            raise
+        except CopydeskError as error:
+            return Refusal(edit.ref, error)
+
+    def _plan(self, edit: Edit, collections: Mapping[str, Collection]) -> Plan:
+        outset = self._outset(edit, collections)
+        copy = WorkingCopy(outset)
+        for step in edit.steps:
+            step.apply(copy)
+        new_versions = copy.finished()
+        live_before, live_after = _live_change(copy, new_versions)
+        new_versions[-1] = _remembering_live(new_versions[-1], live_after or outset.before)
+        return Plan(
+            edit=edit.model_copy(update={"based_on": outset.before.version if outset.before else 0}),
+            actor=self._actor,
+            collection=outset.collection,
+            before=outset.before,
+            new_versions=tuple(new_versions),
+            live_before=live_before,
+            live_after=live_after,
+            rejected=tuple(copy.rejected),
+            removed=tuple(copy.removed),
+            is_mdx=outset.is_mdx,
+        )
+
+    def _outset(self, edit: Edit, collections: Mapping[str, Collection]) -> Outset:
+        """Reads the document, and refuses an edit that this actor may not make to it now."""
+        ref = edit.ref
+        user = self._actor.user
+        user.require("admin" if edit.has(Delete) or ref.is_site_part else "editor")
+        if ref.is_site_part:
+            collection = Collection(name=ref.collection)
+        else:
+            collection = collection_named(collections, ref.collection)
+        lock = self._store.locks.get(ref)
+        if lock and lock.user_id != user.id:
+            raise locked(ref)
+        latest = self._store.documents.latest(ref) or first_version(self._store.table, ref)
+        before = latest if latest and not latest.deleted else None
+        _check_version(edit, before)
+        if before is None and self._actor.source == "ai" and not ref.is_site_part:
+            check_model_slug(ref.slug)
+        if latest is None and not ref.is_site_part:
+            self._check_locale(ref)
+        return Outset(
+            ref=ref,
+            version=latest.version + 1 if latest else 1,
+            before=before,
+            collection=collection,
+            source=self._actor.source,
+            store=self._store,
+            is_mdx=partial(self.is_mdx, ref, before),
+        )
+
+    def _check_locale(self, ref: Ref) -> None:
+        if not self._site.settings.site.locales:  # a site that lists no locales takes any
+            return
+        locales = self._site.locales()
+        if ref.locale not in locales:
+            raise Invalid(f"This site has no locale {ref.locale}. It has {', '.join(locales)}.")
+
+
+def _check_version(edit: Edit, before: Document | None) -> None:
+    ref = edit.ref
+    current = before.version if before else 0
+    if edit.has(Define):
+        if edit.based_on not in (None, current):
+            raise Stale(f"Someone else has saved {ref} since you read it. Read it again, then save.")
+    elif before is None:
+        if edit.based_on != 0 and edit.has(Replace):
+            raise Stale(f"{ref} does not exist, or has been deleted. To create it, send basedOnVersion 0.")
+        if not edit.has(Replace, Restore):
+            raise NotFound(f"{ref} does not exist.")
+    elif edit.based_on == 0 and edit.has(Replace):
+        raise Stale(f"{ref} exists already, at version {current}. Change it, or choose another slug.")
+    elif edit.based_on not in (None, current):
+        raise Stale(
+            f"{ref} is at version {current}, not {edit.based_on}. "
+            f"Read it again, then send the change with basedOnVersion {current}."
+        )
+
+
+def _live_change(
+    copy: WorkingCopy, new_versions: Sequence[Document]
+) -> tuple[Document | None, Document | None]:
+    """The live version before and after, or neither if it stays."""
+    before = copy.outset.before
+    number = new_versions[-1].live_version
+    if number == (before.live_version if before else None):
+        return None, None
+    added = {document.version: document for document in new_versions}
+    return copy.stored_live(), added[number] if number in added else copy.stored_version(number)
+
+
+def _remembering_live(document: Document, known: Document | None) -> Document:
+    """Notes the live content's digest, where `known` is the live version or a draft that has noted it."""
+    if known is None or document.live_version in (None, document.version):
+        return document if document.live_digest is None else replace(document, live_digest=None)
+    if known.version == document.live_version:
+        return replace(document, live_digest=known.content.digest())
+    return replace(document, live_digest=known.live_digest)
+
+
+def _has_mdx_file(document: Document) -> bool:
+    return document.origin is not None and document.origin.file.lower().endswith(".mdx")

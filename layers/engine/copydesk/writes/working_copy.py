@@ -1,0 +1,217 @@
+"""A document while an edit's steps work on it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from copydesk.access import Source
+from copydesk.changes.flags import shortened
+from copydesk.content.closed_values import guarded
+from copydesk.content.descriptors import descriptor_faults
+from copydesk.content.document import MAX_DOCUMENT_BYTES, Content, Document, Ref
+from copydesk.content.fields import Collection
+from copydesk.content.items import with_block_ids
+from copydesk.content.model_talk import model_talk
+from copydesk.content.sanitise import removed_by_cleaning, sanitise
+from copydesk.content.validation import problems
+from copydesk.content.values import Slot, mapped, slots, without_indexes
+from copydesk.errors import Fault, Invalid, TooLarge
+from copydesk.store.items import MAX_PACKED_BYTES, pack
+from copydesk.store.site import Store
+from copydesk.wire import Json, JsonObject, dumps
+
+
+@dataclass(frozen=True)
+class Outset:
+    """What an edit starts from. `version` is the number that it will take, and `before` is None if new."""
+
+    ref: Ref
+    version: int
+    before: Document | None
+    collection: Collection
+    source: Source
+    store: Store
+    # Asked only when it matters, since it may read other documents.
+    is_mdx: Callable[[], bool]
+
+
+class WorkingCopy:
+    """Steps change content only through these methods, so none gets round the sanitiser or a closed field."""
+
+    def __init__(self, outset: Outset) -> None:
+        self.outset = outset
+        self.fields = outset.collection.fields
+        # Paths that were left out of the edit, and markup that cleaning took out.
+        self.rejected: list[Fault] = []
+        self.removed: list[Fault] = []
+        if outset.before:
+            self._document = replace(outset.before, version=outset.version, revision=None)
+        else:
+            self._document = Document(outset.ref, outset.version, Content())
+        # Stored content, whose faults are not this edit's.
+        self._inherited = outset.before.content if outset.before else None
+        self._new_live: Content | None = None
+        self._model_faults: list[Fault] = []
+        self._is_whole_form = False
+        self._writes = 0
+
+    @property
+    def content(self) -> Content:
+        return self._document.content
+
+    @property
+    def is_by_model(self) -> bool:
+        return self.outset.source == "ai"
+
+    def stored_version(self, number: int | None) -> Document | None:
+        before = self.outset.before
+        if before and before.version == number:
+            return before
+        return self.outset.store.documents.version(self.outset.ref, number) if number else None
+
+    def stored_live(self) -> Document | None:
+        before = self.outset.before
+        return self.stored_version(before.live_version) if before else None
+
+    def set_fields(self, values: JsonObject, before: JsonObject, *, whole_form: bool = False) -> None:
+        """`before` is the present values, with their items in the order of the new ones."""
+        values = self._cleaned(values, unedited=self.content.fields)
+        if self.is_by_model:
+            self._model_faults += descriptor_faults(self.fields, before, values)
+            values, rejected = guarded(self.fields, before, values)
+            self.rejected += rejected
+        self._is_whole_form |= whole_form
+        self._writes += 1
+        seed = f"{self.outset.ref}/{self.outset.version}/{self._writes}"
+        self._set_content(fields=with_block_ids(self.fields, values, seed))
+
+    def set_body(self, body: str) -> None:
+        if self.is_by_model:
+            reason = model_talk(body)
+            if reason and not model_talk(self.content.body):
+                self._model_faults.append(Fault("body", f"{reason}; send the page's text alone"))
+        self._set_content(body=body)
+
+    def set_seo(self, seo: JsonObject) -> None:
+        self._set_content(seo=seo)
+
+    def define(self, definition: JsonObject) -> None:
+        """Sets a schema or the style guide, which no field tree describes."""
+        self._require_person("change the site's rules")
+        self._set_content(fields=definition)
+
+    def carry(self, convert: Callable[[JsonObject], JsonObject]) -> None:
+        """Moves stored values to where a new schema has them, in the draft and in the live version."""
+        self._require_person("rename a field")
+        self._set_content(fields=convert(self.content.fields))
+        self._inherited = self.content
+        live = self.stored_live()
+        if live:
+            self._new_live = replace(live.content, fields=convert(live.content.fields))
+
+    def restore(self, version: int) -> None:
+        self._require_person("restore a version")
+        earlier = self.stored_version(version)
+        if earlier is None or earlier.deleted:
+            raise Invalid(f"{self.outset.ref} has no version {version} to restore.")
+        self._inherited = earlier.content
+        self.update(content=earlier.content, origin=earlier.origin, unconfirmed=earlier.unconfirmed)
+
+    def publish(self) -> None:
+        # A field may have become rich text since it was written, and visitors get only clean HTML.
+        self._set_content(fields=self._cleaned(self.content.fields, unedited={}))
+        self.update(live_version=self.outset.version)
+
+    def delete(self) -> None:
+        self.update(deleted=True, content=Content(), live_version=None)
+
+    def update(self, **state: Json) -> None:
+        self._document = replace(self._document, **state)
+
+    def finished(self) -> list[Document]:
+        """The versions to add: the document, after a version for the live content if that differs."""
+        document = self._document
+        if document.deleted:
+            return [document]
+        _check_size(document.content)
+        self._validate(publishing=document.live_version == document.version)
+        if self._new_live is None:
+            return [document]
+        live = self.stored_live()
+        if live and live.content.equals(self._new_live):
+            return [document]
+        published = replace(document, content=self._new_live, live_version=document.version)
+        if published.content.equals(document.content):
+            return [published]
+        _check_size(published.content)
+        return [published, replace(document, version=document.version + 1, live_version=published.version)]
+
+    def _set_content(self, **parts: Json) -> None:
+        self.update(content=replace(self.content, **parts))
+
+    def _require_person(self, action: str) -> None:
+        if self.is_by_model:
+            raise Invalid(f"Only a person can {action}.")
+
+    def _cleaned(self, values: JsonObject, unedited: JsonObject) -> JsonObject:
+        """Sanitises rich text, except what `unedited` has in the same field: that keeps its bytes."""
+        kept = {_rich_text_key(slot) for slot in slots(self.fields, unedited) if _is_rich_text(slot)}
+
+        def clean(slot: Slot) -> Json:
+            if not _is_rich_text(slot) or _rich_text_key(slot) in kept:
+                return slot.value
+            cleaned = sanitise(slot.value)
+            if cleaned != slot.value:
+                self.removed += [
+                    Fault(slot.path, shortened(what)) for what in removed_by_cleaning(slot.value)
+                ]
+            return cleaned
+
+        return mapped(self.fields, values, clean)
+
+    def _validate(self, *, publishing: bool) -> None:
+        if self.outset.ref.is_site_part:
+            faults = self._model_faults
+        else:
+            faults = list(self._new_faults(publishing)) or self._model_faults
+        if faults:
+            outcome = "published" if publishing else "saved"
+            raise Invalid.listing(f"{self.outset.ref} cannot be {outcome}", faults + self.rejected)
+
+    def _new_faults(self, publishing: bool) -> Iterator[Fault]:
+        """A stored value that no longer fits the schema blocks nothing, until it is edited.
+
+        Publishing, and a save of the whole form, must still fill every required field.
+        """
+        collection = self.outset.collection
+        found = list(problems(collection, self.content, publishing=publishing))
+        inherited = set()
+        if found and self._inherited:
+            inherited = {each.identity for each in problems(collection, self._inherited, publishing=False)}
+        must_be_complete = publishing or self._is_whole_form
+        for problem in found:
+            if problem.kind == "required" and must_be_complete:
+                yield problem.fault
+            elif problem.kind == "format" and self.outset.source == "import":
+                continue  # a site may spell a date or an address as it likes
+            elif problem.identity not in inherited:
+                yield problem.fault
+
+
+def _is_rich_text(slot: Slot) -> bool:
+    return slot.field.type == "richtext" and isinstance(slot.value, str)
+
+
+def _rich_text_key(slot: Slot) -> tuple[str, str]:
+    """The same wherever its item moves in a list."""
+    return without_indexes(slot.path), slot.value
+
+
+def _check_size(content: Content) -> None:
+    try:
+        size = len(dumps(content.to_json()).encode())
+    except ValueError:
+        raise Invalid("The document holds a number or a character that JSON cannot carry.") from None
+    if size > MAX_DOCUMENT_BYTES:
+        raise TooLarge(f"The document is {size:,} bytes, and the limit is {MAX_DOCUMENT_BYTES:,}. Split it.")
+    if size > MAX_PACKED_BYTES:
+        pack(content.to_json())  # refuses now what the writer would refuse after a confirm
