@@ -1,37 +1,37 @@
 """Find and replace in the prose of one document."""
 
-import html
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Annotated, NamedTuple
 from urllib.parse import quote
 
 from pydantic import StringConstraints
 
-from copydesk.content.document import Content
-from copydesk.content.fields import PROSE_TYPES, Field
+from copydesk.changes.anchors import id_named_by, lost_anchors, renamed_ids
+from copydesk.changes.dates import is_date
+from copydesk.changes.replacing.budget import MAX_MATCHES_IN_A_DOCUMENT, ReplaceBudget, ReplacementTooLarge
+from copydesk.changes.replacing.rewriting import splices_for
+from copydesk.changes.replacing.staying import IN_A_LINK_TARGET, Staying
+from copydesk.content.document import MAX_DOCUMENT_BYTES, Content
+from copydesk.content.fields import Field
 from copydesk.content.passages import Passage, passages
 from copydesk.content.values import copied, value_at, without_indexes
-from copydesk.markdown.inline import Span
-from copydesk.markdown.parsed import Parsed
-from copydesk.markdown.splices import Splice, line_ending, spliced, with_line_ending
-from copydesk.search.phrases import Occurrence, Phrase, Place, Places
-from copydesk.wire import JsonObject, Shape
+from copydesk.errors import TooLarge
+from copydesk.markdown.splices import Splice, spliced
+from copydesk.search.phrases import Occurrence, Phrase, Places
+from copydesk.wire import Shape
 
-_REASONS: dict[Place, str] = {
-    "template": "in a shortcode",
-    "target": "in a link target",
-    "label": "in a link label or an anchor",
-    "tag": "in an HTML tag",
-    "comment": "in a comment",
-    "markup": "in Markdown's own marks",
-    "split": "with formatting between its words",
-}
+__all__ = ["Recipe", "ReplaceBudget", "Replaced", "ReplacementTooLarge", "replace_in"]
+
+_OWN_LINK = re.compile(r"""(?:\]\(|\]:|=)[\s<"']*+#""")
 
 
 class Recipe(Shape):
+    """What to find and what to put in its place. A proposal carries this, and not the resulting text."""
+
     find: Annotated[str, StringConstraints(min_length=1, max_length=1_000)]
     replace: Annotated[str, StringConstraints(max_length=1_000)]
     match_case: bool = True
@@ -40,88 +40,160 @@ class Recipe(Shape):
 
 
 class Replaced(NamedTuple):
-    """`left_out` counts the occurrences that stay, by reason."""
+    """The new content, how many matches were replaced, and how many were left for each reason."""
 
     content: Content
-    count: int  # type: ignore[assignment]
+    count: int  # type: ignore[assignment]  # it hides a tuple's own `count`, which nothing needs
     left_out: Counter[str]
 
 
-def replace_in(content: Content, fields: Sequence[Field], recipe: Recipe) -> Replaced:
-    phrase = Phrase(recipe.find, match_case=recipe.match_case, whole_word=recipe.whole_word)
-    values, body, count, left_out = copied(content.fields), content.body, 0, Counter[str]()
-    for passage in passages(content, fields):
-        page = passage.parsed
-        found = [(one, _reason(passage, one, recipe)) for one in phrase.occurrences(Places(page))]
-        left_out.update(reason for _, reason in found if reason)
-        chosen = [
-            one for one, reason in found if not reason and passage.text[one.start : one.end] != recipe.replace
-        ]
-        if not chosen:
+@dataclass
+class _Matches:
+    """A document's matches, sorted by what becomes of them."""
+
+    chosen: dict[Passage, list[Occurrence]] = field(default_factory=dict)
+    left_out: Counter[str] = field(default_factory=Counter)
+    # The ids that the page's links to its own headings name, once for each match in such a link.
+    own_anchors: list[str] = field(default_factory=list)
+
+
+def replace_in(
+    content: Content,
+    fields: Sequence[Field],
+    recipe: Recipe,
+    *,
+    by_person: bool = False,
+    mdx: bool = False,
+    budget: ReplaceBudget | None = None,
+) -> Replaced:
+    """`by_person` lets `include_links` reach closed addresses, and `mdx` says that the body is MDX.
+
+    Before it builds any text, it raises `TooLarge` if this document cannot take the replacement, or
+    `ReplacementTooLarge` if the `budget` that a request's documents share is spent.
+    """
+    budget = budget or ReplaceBudget()
+    matches = _sorted_matches(content, fields, recipe, by_person, budget)
+    if matches.chosen:
+        _check_growth(content, fields, matches, recipe, budget)
+
+    count = 0
+    texts = {}
+    keep_breaks = "\n" not in recipe.find and "<br" not in recipe.find.lower()
+    for passage, chosen in matches.chosen.items():
+        is_mdx = mdx and passage.part == "body"
+        splices = splices_for(passage, chosen, recipe.replace, keep_breaks=keep_breaks, mdx=is_mdx)
+        text = spliced(passage.text, splices)
+        if passage.part == "fields" and is_date(passage.text) and not is_date(text):
+            matches.left_out[f"in the date {without_indexes(passage.path)}"] += len(chosen)
             continue
         count += len(chosen)
-        if passage.part == "body":
-            body = _rewritten(page, chosen, recipe.replace)
-        else:
-            _put(values, passage.path, _rewritten(page, chosen, recipe.replace))
-    return Replaced(Content(values, body, content.seo), count, left_out)
+        texts[passage] = text
+    replaced = _with_texts(content, texts)
+
+    renamed = {}
+    if texts and _links_to_itself(content, fields):
+        renamed = renamed_ids(lost_anchors(content, replaced, fields))
+    matches.left_out.update(IN_A_LINK_TARGET for anchor in matches.own_anchors if anchor not in renamed)
+    return Replaced(_with_own_links_mended(replaced, fields, renamed), count, matches.left_out)
 
 
-def _reason(passage: Passage, occurrence: Occurrence, recipe: Recipe) -> str | None:
-    """Why an occurrence has to stay, if it does."""
-    name = without_indexes(passage.path)
-    if passage.part == "seo":
-        return "in Schema.org properties"
-    if not passage.editable:
-        return f"in the closed field {name}"
-    if passage.type in ("url", "email", "tel"):
-        return None if recipe.include_links else _REASONS["target"]
-    if passage.type not in PROSE_TYPES:
-        return f"in the {passage.type} field {name}"
-    if occurrence.place in ("prose", "caption") or (occurrence.place == "target" and recipe.include_links):
-        return None
-    return _REASONS.get(occurrence.place, "in code")
+def _sorted_matches(
+    content: Content, fields: Sequence[Field], recipe: Recipe, by_person: bool, budget: ReplaceBudget
+) -> _Matches:
+    matches = _Matches()
+    for passage, found in _occurrences(content, fields, recipe, budget):
+        include_links = recipe.include_links and _can_be_written(content, passage)
+        staying = Staying(passage, recipe.replace, include_links=include_links, by_person=by_person)
+        for match in found:
+            if fragment := staying.own_anchor(match):
+                matches.own_anchors.append(id_named_by(fragment))
+            elif reason := staying.reason(match):
+                matches.left_out[reason] += 1
+            elif passage.text[match.start : match.end] != recipe.replace:
+                matches.chosen.setdefault(passage, []).append(match)
+    return matches
 
 
-def _rewritten(page: Parsed, occurrences: Sequence[Occurrence], replacement: str) -> str:
-    replacement = with_line_ending(replacement, line_ending(page.source))
-    enclosures = [span for span in page.spans if span.kind in ("target", "caption")]
-    splices = [
-        Splice(one.start, one.end, _spelled(replacement, page, _enclosing(enclosures, one)))
-        for one in occurrences
-    ]
-    return spliced(page.source, sorted(splices + _kept_labels(page, occurrences)))
+def _occurrences(
+    content: Content, fields: Sequence[Field], recipe: Recipe, budget: ReplaceBudget
+) -> list[tuple[Passage, list[Occurrence]]]:
+    phrase = Phrase(recipe.find, match_case=recipe.match_case, whole_word=recipe.whole_word)
+    allowed = MAX_MATCHES_IN_A_DOCUMENT
+    by_passage = []
+    for passage in passages(content, fields):
+        found = list(islice(phrase.occurrences(Places(passage.parsed)), allowed + 1))
+        budget.count_matches(len(found))
+        allowed -= len(found)
+        if allowed < 0:
+            raise TooLarge(
+                f"The text occurs more than {MAX_MATCHES_IN_A_DOCUMENT:,} times in one document, "
+                "which is the limit. Look for a longer text."
+            )
+        if found:
+            by_passage.append((passage, found))
+    return by_passage
 
 
-def _enclosing(spans: Sequence[Span], occurrence: Occurrence) -> Span | None:
-    index = bisect_right(spans, occurrence.start, key=lambda span: span.start) - 1
-    return spans[index] if index >= 0 and spans[index].end >= occurrence.end else None
+def _can_be_written(content: Content, passage: Passage) -> bool:
+    """Inside free JSON a value may be a number, or stand under a key with a dot, which no path can name."""
+    return passage.part != "fields" or value_at(content.fields, passage.path) == passage.text
 
 
-def _spelled(replacement: str, page: Parsed, enclosure: Span | None) -> str:
-    """The replacement must not end the attribute, title or target that it lands in."""
-    if enclosure and enclosure.kind == "target":
-        brackets = "" if replacement.count("(") == replacement.count(")") else "()"
-        replacement = re.sub(rf'[\s"<>{brackets}]', lambda found: quote(found[0]), replacement)
-    if page.syntax == "html":
-        replacement = html.escape(replacement, quote=False)
-    closer = page.source[enclosure.end : enclosure.end + 1] if enclosure else ""
-    return replacement.replace(closer, html.escape(closer)) if closer in ("'", '"') else replacement
+def _check_growth(
+    content: Content, fields: Sequence[Field], matches: _Matches, recipe: Recipe, budget: ReplaceBudget
+) -> None:
+    growth = 0
+    for passage, chosen in matches.chosen.items():
+        growth += len(chosen) * _size(recipe.replace)
+        growth -= sum(_size(passage.text[match.start : match.end]) for match in chosen)
+    size = growth + sum(_size(passage.text) for passage in passages(content, fields))
+    if size > MAX_DOCUMENT_BYTES:
+        raise TooLarge(
+            f"The replacement would make the document {size:,} bytes, and the limit is "
+            f"{MAX_DOCUMENT_BYTES:,}. Use a shorter text, or split the document."
+        )
+    budget.count_growth(growth)
 
 
-def _kept_labels(page: Parsed, occurrences: Sequence[Occurrence]) -> list[Splice]:
-    """`[Old]` finds its target by its text, so it becomes `[New][Old]`."""
-    splices = []
-    for link in page.links:
-        if link.label_end is None:
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _links_to_itself(content: Content, fields: Sequence[Field]) -> bool:
+    """Most pages do not, and are spared a second parse."""
+    for passage in passages(content, fields):
+        if passage.type == "markdown" and _OWN_LINK.search(passage.text):
+            return True
+    return False
+
+
+def _with_own_links_mended(content: Content, fields: Sequence[Field], renamed: dict[str, str]) -> Content:
+    """The page's `#links` follow the headings that they lead to."""
+    if not renamed:
+        return content
+    texts = {}
+    for passage in passages(content, fields):
+        if passage.type != "markdown" or not passage.editable:
             continue
-        index = bisect_right(occurrences, link.label_end, key=lambda one: one.end) - 1
-        if index >= 0 and occurrences[index].start > link.start:
-            splices.append(Splice(link.label_end + 1, link.end, f"[{link.text}]"))
-    return splices
+        splices = []
+        for kind, start, end in passage.parsed.spans:
+            if kind != "target" or not passage.text.startswith("#", start):
+                continue
+            fragment = passage.text[start + 1 : end]
+            if new_id := renamed.get(id_named_by(fragment)):
+                splices.append(Splice(start + 1, end, quote(new_id) if "%" in fragment else new_id))
+        texts[passage] = spliced(passage.text, splices)
+    return _with_texts(content, texts)
 
 
-def _put(values: JsonObject, path: str, text: str) -> None:
-    parent, _, name = path.rpartition(".")
-    holder = value_at(values, parent)
-    holder[int(name) if isinstance(holder, list) else name] = text
+def _with_texts(content: Content, texts: dict[Passage, str]) -> Content:
+    values = copied(content.fields)
+    body = content.body
+    for passage, text in texts.items():
+        if passage.part == "body":
+            body = text
+            continue
+        parent, _, name = passage.path.rpartition(".")
+        holder = value_at(values, parent)
+        holder[int(name) if isinstance(holder, list) else name] = text
+    return Content(values, body, content.seo)
