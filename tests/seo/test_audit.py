@@ -216,3 +216,10 @@ def test_a_report_too_large_to_send_keeps_the_worst_and_all_the_counts(desk, mon
     report = desk.ok("GET", "/api/audit")
     assert ([each["check"] for each in report["findings"]], report["omitted"]) == (["broken_link"], 2)
     assert report["counts"] == {"error": 1, "warning": 1, "info": 1}
+
+
+def test_a_page_too_intricate_to_parse_is_reported_and_the_others_are_checked(audit_of):
+    deep = ">" * 20_000 + "a\n" + "b\n" * 10_000
+    report = audit_of({"deep.md": md(deep), "other.md": md("[a](deep.md#part) [b](gone.md)", title="Other")})
+    errors = [(each.slug, each.check) for each in report.findings if each.severity == "error"]
+    assert errors == [("deep", "unreadable_page"), ("other", "broken_link")]

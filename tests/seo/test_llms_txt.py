@@ -1,5 +1,12 @@
+import json
+
 from llms_txt import parse_llms_file
 
+from copydesk.content.document import Ref
+from copydesk.content.fields import Collection
+from copydesk.content.page import Page
+from copydesk.seo.llms_txt import LlmsIndex, Wording
+from copydesk.settings import SiteSettings
 from copydesk.testing import call
 from tests.seo.sites import COLLECTIONS
 from tests.support.collections import field
@@ -121,3 +128,12 @@ def test_an_outside_address_in_the_models_words_is_flagged(desk):
     flags = desk.chat(regenerate(a="See https://elsewhere.example/now")).last["flags"]
     assert flags[0]["kind"] == "new_destination"
     assert all("elsewhere.example" in flag["message"] for flag in flags)
+
+
+def test_a_list_too_long_to_send_stops_and_says_what_it_leaves_out():
+    pages = [Page(Ref("pages", f"p{number}", "en"), "T", '"語' * 500, True, None) for number in range(3_000)]
+    collections = {"pages": Collection(name="pages", fields=[])}
+    text = LlmsIndex(SiteSettings(), collections, pages, Wording()).text()
+    (links,) = parse_llms_file(text).sections.values()
+    assert 5_000_000 < len(json.dumps(text, ensure_ascii=False).encode()) < 6_000_000
+    assert f"leaves out {3_000 - len(links)} pages" in text

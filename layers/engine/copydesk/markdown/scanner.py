@@ -16,6 +16,7 @@ from copydesk.markdown.spans import Link, Span
 from copydesk.markdown.templates import MASK
 
 _LONGEST_LINK_TEXT = 2_000
+_LONGEST_COPIED_TARGET = 2_000
 _NOT_PROSE = frozenset({"code", "inline_html", "link", "image", "task_box"})
 _INDENTS_ITS_PROSE = re.compile(r"(?:!!!|\?\?\?\+?) ")
 
@@ -48,7 +49,14 @@ class Scanner:
 
     def events_as_prose(self, block: Block) -> Sequence[Event]:
         """For a block in which the parser saw no Markdown, though some generators do."""
-        return read_inline_events(self._text, block.start, block.end, self._target_of)
+        return read_inline_events(self._text, block.start, block.end, self._target_for_parser)
+
+    def _target_for_parser(self, label: str) -> str | None:
+        """The parser copies a target for each use, so a very long one is masked and looked up afterwards."""
+        target = self._target_of(label)
+        if target and len(target) > _LONGEST_COPIED_TARGET:
+            return MASK
+        return target
 
     def _target_of(self, label: str) -> str | None:
         return self._targets.get(label_key(label))
