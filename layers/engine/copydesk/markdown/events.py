@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Literal, TypeAlias
 
 import pyromark
@@ -216,13 +216,9 @@ def _described(tag: str | dict[str, Any], start: int, end: int, depth: int) -> E
 
 def _count_in_characters(events: Sequence[Event], encoded: bytes, shift: int) -> None:
     """pyromark's ranges count the bytes of UTF-8."""
-    offsets = {0}
-    offsets.update([event.start for event in events], [event.end for event in events])
-    position = shift
-    in_characters = {0: position}
-    for previous, offset in pairwise(sorted(offsets)):
-        position += len(encoded[previous:offset].decode())
-        in_characters[offset] = position
+    offsets = sorted({0, *[event.start for event in events], *[event.end for event in events]})
+    lengths = [len(encoded[start:end].decode()) for start, end in pairwise(offsets)]
+    in_characters = dict(zip(offsets, accumulate(lengths, initial=shift), strict=True))
     for event in events:
         event.start = in_characters[event.start]
         event.end = in_characters[event.end]

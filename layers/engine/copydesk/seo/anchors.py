@@ -44,6 +44,8 @@ _TAGS_THAT_WRITE_NO_IDS = frozenset(
     | {"youtube", "vimeo", "gist", "tweet", "x", "instagram"}
     | {"highlight", "raw", "comment", "assign", "else", "elsif", "elif", "when", "break", "continue", "set"}
 )
+# Most headings are plain words, which need no parse.
+_MAY_BE_MARKUP = re.compile(r"[^\w ,.?'’()/-]|_")
 _IMPORTS_TEXT = re.compile(r"""from\s*+["'][^"']*\.mdx?["']""")
 
 
@@ -102,7 +104,7 @@ class Anchors:
         made: dict[str, None] = {}
         seen: Counter[tuple[int, str]] = Counter()
         for heading in self.headings:
-            for way, slug in enumerate(heading_slugs(visible_text(f"# {heading}", "markdown"))):
+            for way, slug in enumerate(_slugs_of(heading)):
                 repeats = seen[way, slug]
                 seen[way, slug] += 1
                 if repeats:
@@ -119,6 +121,12 @@ class Anchors:
             if letters := _letters(name):
                 by_letters.setdefault(letters, name)
         return by_letters
+
+
+def _slugs_of(heading: str) -> list[str]:
+    if _MAY_BE_MARKUP.search(heading):
+        heading = visible_text(f"# {heading}", "markdown")
+    return heading_slugs(heading)
 
 
 def _letters(text: str) -> str:
