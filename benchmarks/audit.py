@@ -16,12 +16,13 @@ def measure() -> Iterator[Figure]:
     if not SITE.is_dir():
         print(f"  Not measured: {SITE} is not here.")
         return
-    files = sum(file.suffix in (".md", ".markdown") for file in SITE.rglob("*"))
+    files = len([file for file in SITE.rglob("*") if file.suffix in (".md", ".markdown")])
     with servers.embedded_store() as store:
         elapsed, _ = timed(_command, store, "import", str(SITE))
         yield Figure(f"copydesk import, {files:,} files", elapsed, "ms", note="one run")
         runs = [timed(_command, store, "audit", "--json") for _ in range(RUNS)]
-    for report in (json.loads(output) for _, output in runs):
+    for _, output in runs:
+        report = json.loads(output)
         assert report["checked"] == files, report["checked"]
         assert "broken_link" in {finding["check"] for finding in report["findings"]}
     yield Figure.median(

@@ -71,8 +71,10 @@ def undefined_references(text: Parsed) -> Iterator[str]:
         return
     defined = {definition.key for definition in text.definitions}
     taken = bytearray(len(text.source))
-    for part in (*text.links, *text.spans):
-        taken[part.start : part.end] = b"\1" * (part.end - part.start)
+    ranges = [(link.start, link.end) for link in text.links]
+    ranges += [(span.start, span.end) for span in text.spans]
+    for start, end in ranges:
+        taken[start:end] = b"\1" * (end - start)
     for found in _REFERENCE.finditer(text.source):
         is_prose = not taken[found.start()] and not taken[found.end() - 1]
         if is_prose and label_key(found["label"] or found["text"]) not in defined:
