@@ -59,13 +59,17 @@ def test_the_example_holds_a_conversation_and_gets_retries_for_free(module, serv
 
 
 def test_an_installed_provider_appears_in_setup(module):
-    acme = Setup(catalogue({"COPYDESK_ASSISTANT_PROVIDER": "acme"}), {}).view()["providers"][-1]
+    acme = Setup(catalogue({"COPYDESK_ASSISTANT_PROVIDER": "acme"}), {}).view().to_json()["providers"][-1]
     assert (acme["label"], acme["on"], acme["defaultModel"]) == ("Acme", False, "acme-1")
     assert "COPYDESK_LLM_ACME_API_KEY" in acme["problem"]
 
 
 def test_a_broken_package_leaves_the_other_providers_working(module):
     module.write_text("import a_library_that_is_missing")
-    view = Setup(catalogue({"COPYDESK_LLM_ACME_API_KEY": "a", "COPYDESK_LLM_GEMINI_API_KEY": "g"}), {}).view()
+    view = (
+        Setup(catalogue({"COPYDESK_LLM_ACME_API_KEY": "a", "COPYDESK_LLM_GEMINI_API_KEY": "g"}), {})
+        .view()
+        .to_json()
+    )
     assert view["assistant"]["provider"] == "gemini"
     assert "a_library_that_is_missing" in view["providers"][-1]["problem"]

@@ -138,7 +138,7 @@ def test_a_bad_edit_names_its_place_repeats_no_key_and_saves_nothing(desk_with):
 @pytest.mark.parametrize(
     ("steps", "ok", "words"),
     [
-        ([Say("Hello")], True, "did not call the tool"),
+        ([Say("Hello")], False, "did not call the tool"),
         ([Raw({"message": "Not authorized"}, 403)], False, "refused the credential"),
         ([CHECK, Raw({"message": "Lost signature"}, 400)], False, "Lost signature"),
     ],

@@ -1,10 +1,10 @@
-"""Anthropic's Messages API."""
+"""The adapter for Anthropic's Messages API."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import ClassVar
 
-from copydesk.providers.adapter import Adapter, Turn, alternating, arguments, outcome_text
+from copydesk.providers.adapter import Adapter
 from copydesk.providers.base import (
     AssistantMessage,
     Call,
@@ -14,17 +14,24 @@ from copydesk.providers.base import (
     OutcomesMessage,
     ProviderConfig,
     Stop,
+    ToolSpec,
+    Usage,
     UserMessage,
 )
 from copydesk.providers.failures import failure
+from copydesk.providers.messages import alternating, outcome_text
+from copydesk.providers.reader import ReplyReader
 from copydesk.providers.schema import portable
+from copydesk.providers.vendor_json import UnreadableAnswer, VendorObject, call_arguments
 from copydesk.wire import JsonObject
 
-CACHED = {"cache_control": {"type": "ephemeral"}}
-INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_CACHE_MARKER = {"cache_control": {"type": "ephemeral"}}
+_INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
-class AnthropicTurn(Turn):
+class AnthropicReader(ReplyReader):
+    """Rebuilds the content blocks of one message from their deltas."""
+
     stops: ClassVar[Mapping[str, Stop]] = {
         "end_turn": "end_turn",
         "tool_use": "end_turn",
@@ -34,68 +41,92 @@ class AnthropicTurn(Turn):
         "refusal": "refusal",
     }
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._blocks: dict[int, JsonObject] = {}
-        self._inputs: defaultdict[int, str] = defaultdict(str)
-        self._counts: dict[str, int] = {}
-        self._stop_reason: str | None = None
+    def __init__(self, request: ModelRequest) -> None:
+        super().__init__(request)
+        self._blocks: dict[int | None, VendorObject] = {}
+        self._inputs: defaultdict[int | None, str] = defaultdict(str)
+        self._counts: JsonObject = {}
+        self._stop_reason = ""
 
-    def read(self, event: JsonObject) -> str | None:
-        match event.get("type"):
+    def read(self, event: VendorObject) -> str:
+        match event.text("type"):
             case "content_block_delta":
-                return self._extend(event["index"], event["delta"])
+                return self._extend(event.index("index"), event.child("delta"))
             case "content_block_start":
-                self._blocks[event["index"]] = event["content_block"]
-                return str(event["content_block"].get("text") or "")
+                block = event.child("content_block")
+                self._blocks[event.index("index")] = block
+                return block.text("text")
             case "message_start":
-                self._count(event["message"].get("usage"))
+                self._count(event.child("message").child("usage"))
             case "message_delta":
-                self._stop_reason = event["delta"].get("stop_reason")
-                self._count(event.get("usage"))
+                self._stop_reason = event.child("delta").text("stop_reason")
+                self._count(event.child("usage"))
             case "message_stop":
                 self.reason = self._stop_reason
             case "error":
-                raise failure(event)
-        return None
+                raise failure(event.raw)
+        return ""
 
     def calls(self) -> list[Call]:
-        uses = ((index, block) for index, block in self._blocks.items() if block["type"] == "tool_use")
-        return [Call(block["id"], block["name"], self._input(index)) for index, block in uses]
+        calls = []
+        for index, block in self._blocks.items():
+            if block.required_text("type") == "tool_use":
+                calls.append(Call(block.required_text("id"), block.required_text("name"), self._input(index)))
+        return calls
 
     def state(self) -> list[JsonObject]:
-        """Every block, in order: a thinking block's signature covers all that came before it."""
-        return [
-            block | {"input": self._input(index) or {}} if "input" in block else block
-            for index, block in self._blocks.items()
-            if block["type"] != "text" or block["text"].strip()
-        ]
+        """Every block, in order, because a thinking block's signature covers all that came before it."""
+        blocks = []
+        for index, block in self._blocks.items():
+            is_blank_text = block.text("type") == "text" and not block.text("text").strip()
+            if "input" in block.raw:
+                blocks.append(block.raw | {"input": self._input(index) or {}})
+            elif not is_blank_text:
+                blocks.append(block.raw)
+        return blocks
 
-    def _extend(self, index: int, delta: JsonObject) -> str | None:
-        if delta["type"] == "input_json_delta":
-            self._inputs[index] += delta["partial_json"]
-        elif (key := delta["type"].removesuffix("_delta")) in ("text", "thinking", "signature"):
-            self._blocks[index][key] = (self._blocks[index].get(key) or "") + delta[key]
-        if delta["type"] == "text_delta":
-            return str(delta["text"])
-        self.wrote(delta.get("partial_json"), delta.get("thinking"))
-        return None
+    def _extend(self, index: int | None, delta: VendorObject) -> str:
+        match delta.required_text("type"):
+            case "text_delta":
+                return self._append(index, "text", delta)
+            case "thinking_delta":
+                self.wrote(self._append(index, "thinking", delta))
+            case "signature_delta":
+                self._append(index, "signature", delta)
+            case "input_json_delta":
+                piece = delta.required_text("partial_json")
+                self._inputs[index] += piece
+                self.wrote(piece)
+        return ""
 
-    def _input(self, index: int) -> JsonObject | None:
-        return arguments(self._inputs[index] or self._blocks[index].get("input"))
+    def _append(self, index: int | None, key: str, delta: VendorObject) -> str:
+        if index not in self._blocks:
+            raise UnreadableAnswer("A delta came before the start of its block.")
+        block = self._blocks[index]
+        piece = delta.required_text(key)
+        block.raw[key] = block.text(key) + piece
+        return piece
 
-    def _count(self, usage: JsonObject | None) -> None:
+    def _input(self, index: int | None) -> JsonObject | None:
+        return call_arguments(self._inputs[index] or self._blocks[index].raw.get("input"))
+
+    def _count(self, usage: VendorObject) -> None:
         """Later figures are totals so far, so they replace the earlier ones."""
-        if usage:
-            self._counts |= {name: count for name, count in usage.items() if isinstance(count, int)}
-            self.count(map(self._counts.get, INPUT_COUNTS), [self._counts.get("output_tokens")])
+        if not usage.raw:
+            return
+        self._counts |= {name: count for name, count in usage.raw.items() if count is not None}
+        counts = VendorObject(self._counts)
+        self.usage = Usage(counts.total(*_INPUT_COUNTS), counts.total("output_tokens"))
 
 
 class Anthropic(Adapter):
+    """Claude, with an API key."""
+
     name = "anthropic"
     label = "Anthropic"
     default_base_url = "https://api.anthropic.com"
-    turn = AnthropicTurn
+    reader = AnthropicReader
+    takes_text_after_outcomes = True
 
     def path(self, config: ProviderConfig) -> str:
         return "/v1/messages"
@@ -104,33 +135,27 @@ class Anthropic(Adapter):
         return super().headers(config) | {"anthropic-version": "2026-10-21"}
 
     def body(self, request: ModelRequest, config: ProviderConfig) -> JsonObject:
-        # One marker keeps the tools and the prompt for every user; the other follows this conversation.
-        cached = CACHED if config.options.get("cache") else {}
+        # The marker on the prompt keeps it for every user. The one on the body follows this conversation.
+        marker = _CACHE_MARKER if config.options.get("cache") else {}
         body: JsonObject = {
             "model": config.model,
             "max_tokens": request.max_tokens,
             "stream": True,
             "messages": alternating(map(_turn, request.messages), "content"),
-            **cached,
+            **marker,
         }
-        if system := [block | cached for block in _text(request.system)] + _text(request.context):
+        standing = [block | marker for block in _text(request.system)]
+        if system := standing + _text(request.context):
             body["system"] = system
         if request.tools:
-            body["tools"] = [
-                {
-                    "name": tool.name,
-                    "description": tool.description,
-                    "input_schema": portable(tool.parameters),
-                }
-                for tool in request.tools
-            ]
-        if request.tools and not request.allow_calls:
-            body["tool_choice"] = {"type": "none"}
+            body["tools"] = [_tool(tool) for tool in request.tools]
+            if not request.allow_calls:
+                body["tool_choice"] = {"type": "none"}
         return body
 
 
 class ClaudeCode(Anthropic):
-    """A Claude subscription's token, for development. It says what it is, and takes a refusal as final."""
+    """Claude, with a subscription's token. Its requests say that they come from Copydesk."""
 
     name = "claude-code"
     label = "Claude subscription"
@@ -139,12 +164,18 @@ class ClaudeCode(Anthropic):
         return super().headers(config) | {"anthropic-beta": "oauth-2025-04-20"}
 
 
+def _tool(tool: ToolSpec) -> JsonObject:
+    return {"name": tool.name, "description": tool.description, "input_schema": portable(tool.parameters)}
+
+
 def _turn(message: Message) -> tuple[str, list[JsonObject]]:
     match message:
         case UserMessage(text):
             return "user", _text(text)
-        case AssistantMessage(text, calls, state):
-            return "assistant", state or _text(text) + [_tool_use(call) for call in calls]
+        case AssistantMessage(state=blocks) if blocks:
+            return "assistant", blocks
+        case AssistantMessage(text, calls):
+            return "assistant", _text(text) + [_tool_use(call) for call in calls]
         case OutcomesMessage(outcomes):
             return "user", [_tool_result(outcome) for outcome in outcomes]
 
@@ -158,5 +189,11 @@ def _tool_use(call: Call) -> JsonObject:
 
 
 def _tool_result(outcome: Outcome) -> JsonObject:
-    result = {"type": "tool_result", "tool_use_id": outcome.call.id, "content": outcome_text(outcome)}
-    return {**result, "is_error": True} if outcome.failed else result
+    result: JsonObject = {
+        "type": "tool_result",
+        "tool_use_id": outcome.call.id,
+        "content": outcome_text(outcome),
+    }
+    if outcome.failed:
+        result["is_error"] = True
+    return result

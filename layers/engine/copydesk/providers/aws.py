@@ -1,4 +1,7 @@
-"""AWS's request signature and binary event stream, both by botocore. Its client cannot be cancelled."""
+"""AWS's request signature and binary event stream.
+
+Both come from botocore. Its client is not used, because a call through it cannot be cancelled.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,16 +16,17 @@ from botocore.session import Session
 
 from copydesk.providers.base import ProviderError
 from copydesk.providers.failures import failure
-from copydesk.providers.streams import parse
 from copydesk.providers.transport import Post
+from copydesk.providers.vendor_json import UnreadableAnswer, VendorObject, parse
 from copydesk.wire import Json
 
 
 def signed(post: Post, service: str, region: str) -> Post:
-    """Blocks while credentials are fetched or renewed, so call it in a thread."""
+    """Sign a request. This blocks while credentials are fetched or renewed, so call it in a thread."""
     request = AWSRequest("POST", post.url, dict(post.headers), post.content)
     try:
-        SigV4Auth(_credentials().get_frozen_credentials(), service, region).add_auth(request)
+        credentials = _credentials().get_frozen_credentials()
+        SigV4Auth(credentials, service, region).add_auth(request)
     except (BotoCoreError, ClientError) as error:
         raise ProviderError(f"Bedrock needs AWS credentials. {error}", code="auth") from None
     return replace(post, headers=dict(request.headers.items()))
@@ -35,8 +39,8 @@ def _credentials() -> Credentials:
     raise NoCredentialsError
 
 
-class EventStream:
-    """Each event becomes `{its name: its payload}`, as in AWS's SDKs."""
+class AwsEventStream:
+    """Decodes AWS's binary stream. Each event becomes `{its name: its payload}`, as in AWS's SDKs."""
 
     def __init__(self) -> None:
         self._buffer = EventStreamBuffer()
@@ -46,16 +50,16 @@ class EventStream:
         try:
             yield from map(_event, self._buffer)
         except ParserError as error:
-            raise ValueError(error) from error
+            raise UnreadableAnswer(str(error)) from error
 
     def close(self) -> Iterator[Json]:
         return iter(())
 
 
 def _event(message: EventStreamMessage) -> Json:
-    headers: Json = message.headers
-    payload = parse(message.payload or b"{}")
-    if headers.get(":message-type", "event") == "event":
-        return {headers[":event-type"]: payload}
-    name = headers.get(":exception-type") or headers.get(":error-code")
-    raise failure({"type": name, "message": headers.get(":error-message"), **payload})
+    headers = VendorObject(message.headers)
+    payload = VendorObject(parse(message.payload or b"{}"))
+    if headers.text(":message-type") in ("event", ""):
+        return {headers.required_text(":event-type"): payload.raw}
+    name = headers.text(":exception-type") or headers.text(":error-code")
+    raise failure({"type": name, "message": headers.text(":error-message"), **payload.raw})

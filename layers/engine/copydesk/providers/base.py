@@ -1,4 +1,4 @@
-"""What a provider is: one request translated into one vendor call."""
+"""The interface of a provider, and the requests and replies that pass through it."""
 
 import re
 from collections.abc import AsyncIterator, Sequence
@@ -8,6 +8,7 @@ from typing import Literal, Protocol, TypeAlias
 from copydesk.errors import CopydeskError
 from copydesk.wire import Json, JsonObject
 
+_TOOL_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
 _COMBINATORS = {"anyOf", "oneOf", "allOf"}
 
 
@@ -31,12 +32,17 @@ class Outcome:
 
 @dataclass(frozen=True)
 class UserMessage:
+    """What the user said."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class AssistantMessage:
-    """`state` is the vendor's own (thinking blocks, signatures). Only the adapter that made it reads it."""
+    """What the model said, and the calls that it made.
+
+    `state` is the vendor's own, such as thinking blocks and signatures. Only its provider reads it.
+    """
 
     text: str = ""
     calls: Sequence[Call] = ()
@@ -55,24 +61,29 @@ Message: TypeAlias = UserMessage | AssistantMessage | OutcomesMessage
 
 @dataclass(frozen=True)
 class ToolSpec:
+    """A tool as a model is told of it. `parameters` is a JSON Schema."""
+
     name: str
     description: str
     parameters: JsonObject
 
     def __post_init__(self) -> None:
         # A vendor refuses the whole request over one such tool, so it must fail where it is defined.
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", self.name):
+        if not _TOOL_NAME.fullmatch(self.name):
             raise ValueError(
                 f"The tool name {self.name!r} must be a letter, then up to 63 of A-Z, 0-9, _, -."
             )
-        if self.parameters.get("type", "object") != "object" or self.parameters.keys() & _COMBINATORS:
+        is_object = self.parameters.get("type", "object") == "object"
+        is_choice = not _COMBINATORS.isdisjoint(self.parameters)
+        if not is_object or is_choice:
             raise ValueError(f"The parameters of {self.name} must be one object, not a choice of schemas.")
 
 
 @dataclass(frozen=True)
 class ModelRequest:
-    """`system` is the same for every request and worth caching; `context` follows it and varies.
+    """Everything that one call sends to a model.
 
+    `system` is the same for every request and worth caching; `context` follows it and varies.
     With `allow_calls` off the model must answer in words. The tools stay listed, because vendors check
     the history against them.
     """
@@ -87,7 +98,7 @@ class ModelRequest:
 
 @dataclass(frozen=True)
 class Usage:
-    """Input includes cached tokens, and output includes reasoning."""
+    """The tokens that calls used. Input includes cached tokens, and output includes reasoning."""
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -114,7 +125,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class ProviderConfig:
-    """`options` holds the model's profile, and `region` and `contextSize` where they are set."""
+    """A provider's settings. `options` holds the model's profile, and any `region` and `contextSize`."""
 
     model: str = ""
     api_key: str | None = field(default=None, repr=False)
@@ -144,13 +155,17 @@ class ProviderError(CopydeskError):
 
 
 class Provider(Protocol):
+    """Translates one request into one vendor call. docs/adding-a-provider.md has an example."""
+
     @property
     def name(self) -> str: ...
 
     @property
     def label(self) -> str: ...
 
-    def is_configured(self, config: ProviderConfig) -> bool: ...
+    def is_configured(self, config: ProviderConfig) -> bool:
+        """Whether these settings are enough to make a call."""
+        ...
 
     def reply(self, request: ModelRequest, config: ProviderConfig) -> AsyncIterator[str | Usage | Reply]:
         """Yield the answer's text as it arrives, then one `Reply`. Raise `ProviderError` on failure.

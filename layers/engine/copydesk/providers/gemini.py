@@ -1,18 +1,10 @@
-"""Google's native Gemini API."""
+"""The adapter for Google's native Gemini API."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 from urllib.parse import quote
 
-from copydesk.providers.adapter import (
-    Adapter,
-    Turn,
-    alternating,
-    arguments,
-    instructions,
-    new_call_id,
-    outcome_text,
-)
+from copydesk.providers.adapter import Adapter
 from copydesk.providers.base import (
     AssistantMessage,
     Call,
@@ -23,57 +15,74 @@ from copydesk.providers.base import (
     ProviderConfig,
     Stop,
     ToolSpec,
+    Usage,
     UserMessage,
 )
-from copydesk.providers.failures import failure
+from copydesk.providers.messages import alternating, instructions, outcome_text
+from copydesk.providers.reader import ReplyReader, new_call_id
 from copydesk.providers.schema import portable
+from copydesk.providers.vendor_json import VendorObject, call_arguments
 from copydesk.wire import JsonObject
 
-OUTPUT_COUNTS = ("candidatesTokenCount", "thoughtsTokenCount")
-BLOCKED = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE")
+_OUTPUT_COUNTS = ("candidatesTokenCount", "thoughtsTokenCount")
 
 
-class GeminiTurn(Turn):
+class GeminiReader(ReplyReader):
+    """Collects the parts of one candidate. Each part arrives whole."""
+
     stops: ClassVar[Mapping[str, Stop]] = {
         "STOP": "end_turn",
         "MAX_TOKENS": "max_tokens",
         "CONTINUATION": "max_tokens",
-        **dict.fromkeys(BLOCKED, "refusal"),
+        "SAFETY": "refusal",
+        "RECITATION": "refusal",
+        "BLOCKLIST": "refusal",
+        "PROHIBITED_CONTENT": "refusal",
+        "SPII": "refusal",
+        "LANGUAGE": "refusal",
     }
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._parts: list[JsonObject] = []
+    def __init__(self, request: ModelRequest) -> None:
+        super().__init__(request)
+        self._parts: list[VendorObject] = []
 
-    def read(self, event: JsonObject) -> str | None:
-        if isinstance(event, list) or "error" in event:
-            raise failure(event)
-        if (usage := event.get("usageMetadata", {})).get("promptTokenCount"):
-            self.count([usage["promptTokenCount"]], map(usage.get, OUTPUT_COUNTS))
-        candidate = (event.get("candidates") or [{}])[0]
-        blocked = "SAFETY" if event.get("promptFeedback", {}).get("blockReason") else None
-        self.reason = blocked or candidate.get("finishReason") or self.reason
-        parts = candidate.get("content", {}).get("parts", [])
-        self._parts += parts
-        self.wrote(*(part.get("text" if part.get("thought") else "functionCall") for part in parts))
-        return "".join(part.get("text", "") for part in parts if not part.get("thought"))
+    def read(self, event: VendorObject) -> str:
+        usage = event.child("usageMetadata")
+        if input_tokens := usage.total("promptTokenCount"):
+            self.usage = Usage(input_tokens, usage.total(*_OUTPUT_COUNTS))
+
+        candidate = event.first("candidates")
+        if event.child("promptFeedback").text("blockReason"):
+            self.reason = "SAFETY"
+        elif reason := candidate.text("finishReason"):
+            self.reason = reason
+
+        shown = ""
+        for part in candidate.child("content").children("parts"):
+            self._parts.append(part)
+            if part.raw.get("thought"):
+                self.wrote(part.text("text"))
+            else:
+                shown += part.text("text")
+            if part.has("functionCall"):
+                self.wrote(str(part.raw["functionCall"]))
+        return shown
 
     def calls(self) -> list[Call]:
-        made = (part["functionCall"] for part in self._parts if "functionCall" in part)
-        return [
-            Call(call.get("id") or new_call_id(), call["name"], arguments(call.get("args"))) for call in made
-        ]
+        return [_call(part.child("functionCall")) for part in self._parts if "functionCall" in part.raw]
 
     def state(self) -> list[JsonObject]:
-        """The parts as they came: a signature is valid only on the part that carried it."""
-        return [part for part in self._parts if part != {"text": ""}]
+        """The parts as they came, because a signature is valid only on the part that carried it."""
+        return [part.raw for part in self._parts if part.raw != {"text": ""}]
 
 
 class Gemini(Adapter):
+    """Gemini, with an API key."""
+
     name = "gemini"
     label = "Google Gemini"
     default_base_url = "https://generativelanguage.googleapis.com"
-    turn = GeminiTurn
+    reader = GeminiReader
 
     def path(self, config: ProviderConfig) -> str:
         model = quote(config.model.removeprefix("models/"), safe="")
@@ -91,28 +100,39 @@ class Gemini(Adapter):
             body["systemInstruction"] = {"parts": system}
         if request.tools:
             body["tools"] = [{"functionDeclarations": [_declaration(tool) for tool in request.tools]}]
-        if request.tools and not request.allow_calls:
-            body["toolConfig"] = {"functionCallingConfig": {"mode": "NONE"}}
+            if not request.allow_calls:
+                body["toolConfig"] = {"functionCallingConfig": {"mode": "NONE"}}
         return body
 
 
+def _call(function_call: VendorObject) -> Call:
+    call_id = function_call.text("id") or new_call_id()
+    return Call(call_id, function_call.required_text("name"), call_arguments(function_call.raw.get("args")))
+
+
 def _declaration(tool: ToolSpec) -> JsonObject:
-    schema = {"parametersJsonSchema": portable(tool.parameters)} if tool.parameters.get("properties") else {}
-    return {"name": tool.name, "description": tool.description, **schema}
+    declaration: JsonObject = {"name": tool.name, "description": tool.description}
+    schema = portable(tool.parameters)
+    if schema["properties"]:  # Gemini refuses an object without any.
+        declaration["parametersJsonSchema"] = schema
+    return declaration
 
 
 def _turns(messages: Sequence[Message]) -> Iterator[tuple[str, list[JsonObject]]]:
-    own_ids: set[str] = set()
+    # A result carries its call's id only if Gemini made that id.
+    geminis_ids: set[str] = set()
     for message in messages:
         match message:
             case UserMessage(text):
                 yield "user", _text(text)
-            case AssistantMessage(text, calls, state):
-                parts = state or _text(text) + [_function_call(call) for call in calls]
-                own_ids = {part["functionCall"].get("id") for part in parts if "functionCall" in part}
+            case AssistantMessage(state=parts) if parts:
+                geminis_ids = {part["functionCall"].get("id") for part in parts if "functionCall" in part}
                 yield "model", parts
+            case AssistantMessage(text, calls):
+                geminis_ids = set()
+                yield "model", _text(text) + [_function_call(call) for call in calls]
             case OutcomesMessage(outcomes):
-                yield "user", [_response(each, with_id=each.call.id in own_ids) for each in outcomes]
+                yield "user", [_response(each, with_id=each.call.id in geminis_ids) for each in outcomes]
 
 
 def _text(text: str) -> list[JsonObject]:
@@ -124,7 +144,9 @@ def _function_call(call: Call) -> JsonObject:
 
 
 def _response(outcome: Outcome, *, with_id: bool) -> JsonObject:
-    # Always a string: inside an object, Gemini takes any `$ref` key for a reference to media.
-    response = {"error" if outcome.failed else "output": outcome_text(outcome)}
-    paired = {"id": outcome.call.id} if with_id else {}
-    return {"functionResponse": {"name": outcome.call.name, "response": response, **paired}}
+    key = "error" if outcome.failed else "output"
+    # The result is a string: inside an object, Gemini takes any `$ref` key for a reference to media.
+    response: JsonObject = {"name": outcome.call.name, "response": {key: outcome_text(outcome)}}
+    if with_id:
+        response["id"] = outcome.call.id
+    return {"functionResponse": response}

@@ -1,4 +1,4 @@
-"""A provider with its settings, ready to be asked."""
+"""Asking a model: retries, the count of each try, and errors worded for the user."""
 
 import asyncio
 import random
@@ -22,17 +22,23 @@ LONGEST_MESSAGE = 600
 
 @dataclass(frozen=True)
 class Model:
+    """A provider with its settings, ready to be asked."""
+
     provider: Provider
     config: ProviderConfig
     credential: Credential = "none"
     sleep: Callable[[float], Awaitable[None]] = field(default=asyncio.sleep, repr=False)
 
+    def admit(self, question: str) -> None:
+        """Let the provider refuse a question before any answer has begun, if it has a rule for that."""
+        if admit := getattr(self.provider, "admit", None):
+            admit(question)
+
     async def reply(
         self, request: ModelRequest, meter: Meter | None = None
     ) -> AsyncGenerator[str | Reply, None]:
-        """Text as it arrives, then one `Reply`. A failure is retried only while nothing has been shown."""
-        cap = self.config.options.get("maxTokens", request.max_tokens)
-        request = replace(request, max_tokens=min(request.max_tokens, cap))
+        """Yield text as it arrives, then one `Reply`. A failure is retried only while nothing was shown."""
+        request = self._within_cap(request)
         shown = False
         for attempt in range(RETRIES + 1):
             if meter:
@@ -48,35 +54,58 @@ class Model:
                 return
             except ProviderError as error:
                 bill.note_failure(error)
-                wait = max(error.retry_after or 0, FIRST_WAIT_SEC * 2**attempt * random.uniform(0.75, 1))
-                if shown or not error.retryable or attempt == RETRIES or wait > LONGEST_WAIT_SEC:
+                wait = _wait_before_retry(error, attempt)
+                if shown or wait is None:
                     raise self._for_the_user(error) from None
             finally:
                 if meter and not bill.waived:
                     await meter.count(bill.usage)
             await self.sleep(wait)
 
+    def _within_cap(self, request: ModelRequest) -> ModelRequest:
+        models_cap = self.config.options.get("maxTokens", request.max_tokens)
+        return replace(request, max_tokens=min(request.max_tokens, models_cap))
+
     def _for_the_user(self, error: ProviderError) -> ProviderError:
-        message = (
-            self._no_tool_use(error) if error.code == "tools_unsupported" else self._keyless(error.message)
-        )
-        error.message = message if len(message) <= LONGEST_MESSAGE else message[:LONGEST_MESSAGE] + "…"
-        error.args = (error.message,)
+        if error.code == "tools_unsupported":
+            message = self._no_tool_use(error)
+        else:
+            message = self._without_key(error.message)
+        if len(message) > LONGEST_MESSAGE:
+            message = message[:LONGEST_MESSAGE] + "…"
+        error.message = message
+        error.args = (message,)
         return error
 
-    def _keyless(self, message: str) -> str:
+    def _without_key(self, message: str) -> str:
         """Some servers quote the key that they refuse. Our own words stay, as a local key may be any word."""
-        *ours, theirs = message.split(IT_SAID, 1)
         key = self.config.api_key
-        return IT_SAID.join([*ours, theirs.replace(key, "[key]") if key else theirs])
+        if not key:
+            return message
+        if IT_SAID not in message:
+            return message.replace(key, "[key]")
+        ours, theirs = message.split(IT_SAID, 1)
+        return ours + IT_SAID + theirs.replace(key, "[key]")
 
     def _no_tool_use(self, error: ProviderError) -> str:
-        cause = " This one takes tools only when it is not streaming." if "streaming" in error.message else ""
-        return (
+        message = (
             f"The model {self.config.model} on {self.provider.name} does not support tool use, which the "
             "assistant needs. Choose a model that does in Setup › AI provider, or set assistant.model."
-        ) + cause
+        )
+        if "streaming" in error.message:
+            message += " This one takes tools only when it is not streaming."
+        return message
+
+
+def _wait_before_retry(error: ProviderError, attempt: int) -> float | None:
+    """How many seconds to wait, or None to give up."""
+    if not error.retryable or attempt == RETRIES:
+        return None
+    backoff: float = FIRST_WAIT_SEC * 2**attempt * random.uniform(0.75, 1)
+    wait = max(error.retry_after or 0, backoff)
+    return wait if wait <= LONGEST_WAIT_SEC else None
 
 
 def _closing(pieces: _Pieces) -> AbstractAsyncContextManager[_Pieces]:
+    """A provider may return any async iterator, and only a generator can be closed."""
     return aclosing(pieces) if isinstance(pieces, AsyncGenerator) else nullcontext(pieces)

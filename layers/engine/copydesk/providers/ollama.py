@@ -1,17 +1,9 @@
-"""Ollama's native API. Its OpenAI-style endpoint cannot set the context size, and hides errors."""
+"""The adapter for Ollama's native API. Its OpenAI-style one cannot set the context size, and hides errors."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from copydesk.providers.adapter import (
-    Adapter,
-    Turn,
-    arguments,
-    flagged_text,
-    function_tool,
-    instructions,
-    new_call_id,
-)
+from copydesk.providers.adapter import Adapter
 from copydesk.providers.base import (
     AssistantMessage,
     Call,
@@ -20,37 +12,41 @@ from copydesk.providers.base import (
     OutcomesMessage,
     ProviderConfig,
     Stop,
+    Usage,
     UserMessage,
 )
-from copydesk.providers.failures import failure
+from copydesk.providers.messages import flagged_text, function_tool, system_messages
+from copydesk.providers.reader import ReplyReader, new_call_id
 from copydesk.providers.streams import JsonLines
+from copydesk.providers.vendor_json import VendorObject, call_arguments
 from copydesk.wire import JsonObject
 
 CONTEXT_SIZE = 32_768
 
 
-class OllamaTurn(Turn):
+class OllamaReader(ReplyReader):
+    """Collects one message. Text and thinking arrive in pieces, and each call arrives whole."""
+
     stops: ClassVar[Mapping[str, Stop]] = {"stop": "end_turn", "length": "max_tokens"}
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, request: ModelRequest) -> None:
+        super().__init__(request)
         self._calls: list[Call] = []
         self._thinking = ""
 
-    def read(self, event: JsonObject) -> str | None:
-        if event.get("error"):
-            raise failure(event)
-        if event.get("done"):
-            self.reason = event.get("done_reason") or "stop"
-        if "eval_count" in event:
-            self.count([event.get("prompt_eval_count")], [event["eval_count"]])
-        message = event.get("message") or {}
-        self._thinking += message.get("thinking") or ""
-        self.wrote(message.get("thinking"), message.get("tool_calls"))
-        for call in message.get("tool_calls") or ():
-            name, given = call["function"]["name"], call["function"].get("arguments")
-            self._calls.append(Call(call.get("id") or new_call_id(), name, arguments(given)))
-        return str(message.get("content") or "")
+    def read(self, event: VendorObject) -> str:
+        if event.raw.get("done"):
+            self.reason = event.text("done_reason") or "stop"
+        if event.has("eval_count"):
+            self.usage = Usage(event.total("prompt_eval_count"), event.total("eval_count"))
+
+        message = event.child("message")
+        self._thinking += message.text("thinking")
+        self.wrote(message.text("thinking"))
+        for tool_call in message.children("tool_calls"):
+            self._calls.append(_call(tool_call))
+            self.wrote(str(tool_call.raw))
+        return message.text("content")
 
     def calls(self) -> list[Call]:
         return self._calls
@@ -60,10 +56,12 @@ class OllamaTurn(Turn):
 
 
 class Ollama(Adapter):
+    """A model that Ollama serves."""
+
     name = "ollama"
     label = "Ollama"
     default_base_url = "http://127.0.0.1:11434"
-    turn = OllamaTurn
+    reader = OllamaReader
     decoder = JsonLines
 
     def is_configured(self, config: ProviderConfig) -> bool:
@@ -73,10 +71,12 @@ class Ollama(Adapter):
         return "/api/chat"
 
     def body(self, request: ModelRequest, config: ProviderConfig) -> JsonObject:
-        system = [{"role": "system", "content": text}] if (text := instructions(request)) else []
+        messages = system_messages(request)
+        for message in request.messages:
+            messages.extend(_messages(message))
         body: JsonObject = {
             "model": config.model,
-            "messages": system + [each for message in request.messages for each in _messages(message)],
+            "messages": messages,
             "stream": True,
             "options": {
                 "num_ctx": config.options.get("contextSize", CONTEXT_SIZE),
@@ -86,9 +86,15 @@ class Ollama(Adapter):
             "truncate": False,
             "shift": False,
         }
-        if request.tools and request.allow_calls:  # Ollama has no tool_choice
+        if request.tools and request.allow_calls:  # Ollama has no tool_choice.
             body["tools"] = [function_tool(tool) for tool in request.tools]
         return body
+
+
+def _call(tool_call: VendorObject) -> Call:
+    call_id = tool_call.text("id") or new_call_id()
+    function = tool_call.child("function")
+    return Call(call_id, function.required_text("name"), call_arguments(function.raw.get("arguments")))
 
 
 def _messages(message: Message) -> Iterator[JsonObject]:
@@ -96,12 +102,18 @@ def _messages(message: Message) -> Iterator[JsonObject]:
         case UserMessage(text):
             yield {"role": "user", "content": text}
         case AssistantMessage(text, calls, state):
-            made = {"tool_calls": [_tool_call(call) for call in calls]} if calls else {}
-            yield {"role": "assistant", "content": text, **made, **(state or {})}
+            written: JsonObject = {"role": "assistant", "content": text}
+            if calls:
+                written["tool_calls"] = [_tool_call(call) for call in calls]
+            yield written | (state or {})
         case OutcomesMessage(outcomes):
-            for each in outcomes:
-                paired = {"tool_name": each.call.name, "tool_call_id": each.call.id}
-                yield {"role": "tool", "content": flagged_text(each), **paired}
+            for outcome in outcomes:
+                yield {
+                    "role": "tool",
+                    "content": flagged_text(outcome),
+                    "tool_name": outcome.call.name,
+                    "tool_call_id": outcome.call.id,
+                }
 
 
 def _tool_call(call: Call) -> JsonObject:

@@ -1,10 +1,11 @@
-"""Default model ids and model quirks: data that ships in profiles.toml, and that an operator can add to."""
+"""Default model ids and the quirks of models. They ship in profiles.toml, and an operator can add to them."""
 
 import tomllib
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,36 +15,50 @@ from copydesk.wire import JsonObject, Shape
 
 
 class Profile(Shape):
+    """What is special about the models that match. docs/providers.md explains each key."""
+
     providers: tuple[str, ...] = ("*",)
     models: tuple[str, ...] = ("*",)
     cache: bool | None = None
+    family: Literal["claude"] | None = None
     max_tokens: Positive | None = None
     max_tokens_key: str | None = None
+    needs_reasoning_content: bool | None = None
     body: JsonObject | None = None
 
 
 class Profiles:
+    """The shipped profiles, followed by the operator's own, which are given as a JSON list."""
+
     def __init__(self, own: str | None = None) -> None:
-        """`own` is the operator's list of profiles, as JSON."""
-        self._profiles: list[JsonObject] = _shipped()["profiles"] + (_checked(own) if own else [])
+        self._profiles: list[JsonObject] = list(_shipped()["profiles"])
+        if own:
+            self._profiles += _checked(own)
 
     def default_model(self, provider: str, region: str | None = None) -> str:
-        default = _shipped()["defaults"].get(provider, "")
-        by_region: dict[str, str] = default if isinstance(default, dict) else {"*": default}
-        return next((model for pattern, model in by_region.items() if fnmatchcase(region or "", pattern)), "")
+        """The model to use when none is set, or "" if there is no such default."""
+        default: str | dict[str, str] = _shipped()["defaults"].get(provider, "")
+        if isinstance(default, str):
+            return default
+        for regions, model in default.items():
+            if fnmatchcase(region or "", regions):
+                return model
+        return ""
 
     def options(self, provider: str, model: str) -> JsonObject:
-        return {
-            key: value
-            for profile in self._profiles
-            if _among(provider, profile.get("providers")) and _among(model, profile.get("models"))
-            for key, value in profile.items()
-            if key not in ("providers", "models")
-        }
+        """The keys of every profile that matches. A later profile wins."""
+        options: JsonObject = {}
+        for profile in self._profiles:
+            settings = dict(profile)
+            providers = settings.pop("providers", ["*"])
+            models = settings.pop("models", ["*"])
+            if _matches(provider, providers) and _matches(model, models):
+                options |= settings
+        return options
 
 
-def _among(name: str, patterns: Sequence[str] | None) -> bool:
-    return patterns is None or any(fnmatchcase(name, pattern) for pattern in patterns)
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 @cache
@@ -53,7 +68,8 @@ def _shipped() -> JsonObject:
 
 def _checked(own: str) -> list[JsonObject]:
     try:
-        return [profile.to_json() for profile in TypeAdapter(list[Profile]).validate_json(own)]
+        profiles = TypeAdapter(list[Profile]).validate_json(own)
     except ValidationError as error:
         lead = "modelProfiles (COPYDESK_MODEL_PROFILES) must be a JSON list of profiles"
         raise BadSettings.listing(lead, map(Fault.from_pydantic, error.errors())) from None
+    return [profile.to_json() for profile in profiles]

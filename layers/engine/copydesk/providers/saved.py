@@ -1,18 +1,20 @@
-"""What an admin saved on the Setup screen, with its keys sealed."""
+"""What an admin has saved in Setup, and the vault that seals its keys."""
 
 import base64
+import hmac
 import os
-from contextlib import suppress
 
 from pydantic import Field
 
 from copydesk.keyring import Keyring
-from copydesk.wire import Shape, dumps
+from copydesk.wire import Record, dumps
 
-NONCE_BYTES = 12
+_NONCE_BYTES = 12
 
 
-class SavedProvider(Shape):
+class SavedProvider(Record):
+    """One provider's settings."""
+
     enabled: bool = True
     sealed_key: str | None = Field(default=None, repr=False)
     model: str | None = None
@@ -21,13 +23,18 @@ class SavedProvider(Shape):
     context_size: int | None = None
 
 
-class Saved(Shape):
+class SavedSetup(Record):
+    """The provider that was chosen for the site, and the settings of each."""
+
     provider: str | None = None
     providers: dict[str, SavedProvider] = Field(default_factory=dict)
 
+    def of(self, name: str) -> SavedProvider:
+        return self.providers.get(name) or SavedProvider()
+
 
 class Vault:
-    """AES-GCM, with the provider and its address as associated data: a key opens for that pair alone."""
+    """Encrypts keys with AES-GCM. A key opens only for the provider and address that it was sealed for."""
 
     def __init__(self, keyring: Keyring) -> None:
         self._keyring = keyring
@@ -35,22 +42,32 @@ class Vault:
     def seal(self, key: str, provider: str, base_url: str | None) -> str:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-        nonce, cipher = os.urandom(NONCE_BYTES), AESGCM(self._keyring.encryption_keys()[0])
-        return base64.b64encode(
-            nonce + cipher.encrypt(nonce, key.encode(), _pair(provider, base_url))
-        ).decode()
+        cipher = AESGCM(self._keyring.encryption_keys()[0])
+        nonce = os.urandom(_NONCE_BYTES)
+        encrypted = cipher.encrypt(nonce, key.encode(), _associated_data(provider, base_url))
+        return base64.b64encode(nonce + encrypted).decode()
 
     def unseal(self, sealed: str, provider: str, base_url: str | None) -> str | None:
+        """The key, or None if it was sealed for something else or under a secret that is gone."""
         from cryptography.exceptions import InvalidTag
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
+        associated = _associated_data(provider, base_url)
         for secret in self._keyring.encryption_keys():
-            with suppress(InvalidTag, ValueError):
+            try:
                 raw = base64.b64decode(sealed)
-                nonce, text = raw[:NONCE_BYTES], raw[NONCE_BYTES:]
-                return AESGCM(secret).decrypt(nonce, text, _pair(provider, base_url)).decode()
+                key = AESGCM(secret).decrypt(raw[:_NONCE_BYTES], raw[_NONCE_BYTES:], associated)
+            except (InvalidTag, ValueError):
+                continue
+            return key.decode()
         return None
 
+    def fingerprint(self, text: str) -> str:
+        """A digest that may be stored although the text holds a key: no guess can be checked against it."""
+        secret = hmac.digest(self._keyring.encryption_keys()[0], b"fingerprint", "sha256")
+        return hmac.digest(secret, text.encode(errors="replace"), "sha256").hex()
 
-def _pair(provider: str, base_url: str | None) -> bytes:
-    return dumps([provider, (base_url or "").rstrip("/")]).encode()
+
+def _associated_data(provider: str, base_url: str | None) -> bytes:
+    address = (base_url or "").rstrip("/")
+    return dumps([provider, address]).encode()

@@ -1,28 +1,26 @@
-"""Which provider and model answer a request, and with what credential. Nothing here touches storage."""
+"""Chooses the provider and the model that answer a request. Nothing here touches storage."""
 
 import os
-import re
 from collections.abc import Sequence
-from contextlib import suppress
-
-from pydantic import SecretStr
 
 from copydesk.errors import BadSettings, Unavailable
 from copydesk.keyring import Keyring
 from copydesk.providers.base import Provider, ProviderConfig
-from copydesk.providers.model import Credential, Model
+from copydesk.providers.keys import ProviderKey, no_credential
+from copydesk.providers.model import Model
 from copydesk.providers.profiles import Profiles
 from copydesk.providers.registry import BUILT_IN, Registry
-from copydesk.providers.saved import Saved, SavedProvider, Vault
+from copydesk.providers.saved import SavedProvider, SavedSetup, Vault
 from copydesk.settings import LlmSettings, Settings, variable_name
 from copydesk.wire import JsonObject
 
-SUBSCRIPTION = "claude-code"
-KEY_PATTERN = r"[!-~]+"
-
 
 class Catalogue:
-    """Built once. `stored` is what Setup saved, or `{}`; the deployment's settings outrank it."""
+    """The models that a site can use.
+
+    It is built once. Its methods take `stored`, which is what Setup saved, or `{}`. The deployment's
+    settings outrank that.
+    """
 
     def __init__(self, settings: Settings, keyring: Keyring, extra: Sequence[Provider] = ()) -> None:
         self.settings = settings
@@ -30,55 +28,65 @@ class Catalogue:
         self.profiles = Profiles(settings.model_profiles)
         self.vault = Vault(keyring)
         self._keyring = keyring
-        if (named := settings.assistant.provider) and named not in self.registry:
+
+        named = settings.assistant.provider
+        if named and named not in self.registry:
             raise BadSettings(
                 f"assistant.provider ({variable_name('assistant.provider')}) is {named!r}, "
                 f"but must be one of {', '.join(self.registry.names())}."
             )
 
     def for_assistant(self, stored: JsonObject, pick: str | None = None) -> Model:
-        saved, assistant = Saved.model_validate(stored), self.settings.assistant
+        """The model for a chat: the provider that the user picked, or else the assistant's usual one."""
+        saved = SavedSetup.model_validate(stored)
         if not pick:
-            return self.model(
-                assistant.provider or self._site_provider(saved, assistant.model), saved, assistant.model
-            )
-        with suppress(Unavailable):
-            if (usual := self.for_assistant(stored)).provider.name == pick:
-                return usual
-        if pick in self._set_up(saved) and (model := self._usable(pick, saved)):
-            return model
-        raise _unconfigured("That AI is not set up. Pick another, or ask an admin to set it up.")
+            return self._usual(saved)
+        usual = self._usual_if_usable(saved)
+        if usual and usual.provider.name == pick:
+            return usual
+        picked = self._if_usable(pick, saved) if pick in self._set_up(saved) else None
+        if picked is None:
+            raise _unconfigured("That AI is not set up. Pick another, or ask an admin to set it up.")
+        return picked
 
     def for_enrichment(self, stored: JsonObject) -> Model:
-        saved = Saved.model_validate(stored)
+        """The site's model, which the assistant's own settings do not change."""
+        saved = SavedSetup.model_validate(stored)
         return self.model(self._site_provider(saved), saved)
 
     def available(self, stored: JsonObject) -> list[Provider]:
         """The providers that a user may pick, the assistant's usual one first."""
-        saved = Saved.model_validate(stored)
-        models = [model for name in self._set_up(saved) if (model := self._usable(name, saved))]
-        with suppress(Unavailable):
-            models.insert(0, self.for_assistant(stored))
-        return list({model.provider.name: model.provider for model in models}.values())
+        saved = SavedSetup.model_validate(stored)
+        models = [self._usual_if_usable(saved)]
+        models += [self._if_usable(name, saved) for name in self._set_up(saved)]
+        by_name = {model.provider.name: model.provider for model in models if model}
+        return list(by_name.values())
 
-    def model(self, name: str, saved: Saved, model_id: str | None = None) -> Model:
+    def model(self, name: str, saved: SavedSetup, model_id: str | None = None) -> Model:
         """One provider as it is set up, whether or not it is switched on. The error says what it lacks."""
-        provider, entry = self.registry.provider(name), self.effective(name, saved)
+        provider = self.registry.provider(name)
+        listing = self.registry.listing(name)
+        entry = self.effective(name, saved)
         model_id = model_id or entry.model or self.default_model(name, entry)
-        if name == SUBSCRIPTION:
-            self._check_subscription(model_id)
-        placed = {"region": entry.region, "contextSize": entry.context_size}
-        options = self.profiles.options(name, model_id) | {key: each for key, each in placed.items() if each}
-        config = ProviderConfig(model_id, self._key(name, entry), entry.base_url, options)
+        self._check_restrictions(name, model_id, entry)
+
+        key = ProviderKey(name, listing, self.deployed(name), self._keyring)
+        config = ProviderConfig(
+            model_id, key.read(entry), entry.base_url, self._options(name, model_id, entry)
+        )
         if not provider.is_configured(config):
-            raise self._lack(provider, config)
-        return Model(provider, config, self._credential(name, config))
+            raise self._lack(provider, config, key.variable)
+        if config.api_key and listing.needs != "oauth_token":
+            return Model(provider, config, "api_key")
+        return Model(provider, config, listing.needs)
 
     def deployed(self, name: str) -> LlmSettings:
+        """What the deployment's settings say about a provider."""
         return self.settings.llm.get(name) or LlmSettings()
 
-    def effective(self, name: str, saved: Saved) -> SavedProvider:
-        entry = saved.providers.get(name, SavedProvider())
+    def effective(self, name: str, saved: SavedSetup) -> SavedProvider:
+        """What Setup saved for a provider, with the deployment's settings laid over it."""
+        entry = saved.of(name)
         fixed = self.deployed(name).model_dump(exclude={"api_key", "oauth_token"}, exclude_none=True)
         if "region" in self.registry.listing(name).editable and not entry.region:
             fixed.setdefault("region", os.getenv("AWS_REGION") or os.getenv("AWS_DEFAULT_REGION"))
@@ -88,104 +96,101 @@ class Catalogue:
         shipped = self.profiles.default_model(name, entry.region)
         return shipped or getattr(self.registry.provider(name), "default_model", "")
 
-    def _site_provider(self, saved: Saved, model_id: str | None = None) -> str:
-        """The chosen provider while it is on, else the first with a key, else the first that needs none."""
+    def may_be_used(self, name: str) -> bool:
+        """Whether the provider exists, and is not one that the assistant's settings have yet to name."""
+        if name not in self.registry:
+            return False
+        return name == self.settings.assistant.provider or not self.registry.listing(name).only_when_named
 
-        def has_key(name: str) -> bool:
-            # Even one that cannot be read: that is an error to show, not a reason to send content elsewhere.
-            return bool(self.deployed(name).api_key or self.effective(name, saved).sealed_key)
+    def _usual(self, saved: SavedSetup) -> Model:
+        assistant = self.settings.assistant
+        name = assistant.provider or self._site_provider(saved, assistant.model)
+        return self.model(name, saved, assistant.model)
 
-        def rank(name: str) -> tuple[bool, ...]:
-            is_on = has_key(name) or self._usable(name, saved, model_id) is not None
-            return is_on, name == saved.provider, name in self.registry.extra, has_key(name)
+    def _usual_if_usable(self, saved: SavedSetup) -> Model | None:
+        try:
+            return self._usual(saved)
+        except Unavailable:
+            return None
 
-        # With none on, the one that someone began to set up says what it lacks.
-        if names := [name for name in self._set_up(saved) if name != SUBSCRIPTION]:
-            return max(names, key=rank)
-        unknown = [name for name in self.settings.llm if name not in self.registry]
-        slip = f" There are settings for {unknown[0]}, but no provider has that name." if unknown else ""
-        raise _unconfigured(f"No AI provider is set up. An admin can add one in Setup › AI provider.{slip}")
-
-    def _usable(self, name: str, saved: Saved, model_id: str | None = None) -> Model | None:
+    def _if_usable(self, name: str, saved: SavedSetup, model_id: str | None = None) -> Model | None:
         try:
             return self.model(name, saved, model_id)
         except Unavailable:
             return None
 
-    def _set_up(self, saved: Saved) -> list[str]:
-        """Providers that someone gave settings to or named, and did not switch off."""
-        given = [
-            name for name in [*self.settings.llm, saved.provider, *saved.providers] if name != SUBSCRIPTION
+    def _site_provider(self, saved: SavedSetup, model_id: str | None = None) -> str:
+        """The chosen provider while it is on, else the first with a key, else the first that needs none."""
+        names = [name for name in self._set_up(saved) if not self.registry.listing(name).only_when_named]
+        if not names:
+            raise self._nothing_set_up()
+
+        def preference(name: str) -> tuple[bool, ...]:
+            # A key that cannot be read counts: that is an error to show, not a reason to go elsewhere.
+            has_key = bool(self.deployed(name).api_key or saved.of(name).sealed_key)
+            is_on = has_key or self._if_usable(name, saved, model_id) is not None
+            return is_on, name == saved.provider, name in self.registry.extra, has_key
+
+        # With none on, this is one that someone began to set up, and its error says what it lacks.
+        return max(names, key=preference)
+
+    def _set_up(self, saved: SavedSetup) -> list[str]:
+        """The providers that someone named or gave settings to, and did not switch off, best first."""
+        mentioned = [
+            *self.registry.extra,
+            self.settings.assistant.provider,
+            *self.settings.llm,
+            saved.provider,
+            *saved.providers,
         ]
-        wanted = [*self.registry.extra, self.settings.assistant.provider, *given]
-        return [
-            name
-            for name in dict.fromkeys([*self.registry.extra, *BUILT_IN, *filter(None, wanted)])
-            if name in wanted and name in self.registry and saved.providers.get(name, SavedProvider()).enabled
-        ]
+        names = []
+        for name in dict.fromkeys([*self.registry.extra, *BUILT_IN, *mentioned]):
+            if name and name in mentioned and self.may_be_used(name) and saved.of(name).enabled:
+                names.append(name)
+        return names
 
-    def _key(self, name: str, entry: SavedProvider) -> str | None:
-        deployed = self.deployed(name)
-        secret = deployed.oauth_token if name == SUBSCRIPTION else deployed.api_key
-        # The deployment's key goes only to the deployment's address, never to one typed into Setup.
-        if secret and entry.base_url == deployed.base_url:
-            return self._revealed(name, secret)
-        if entry.sealed_key:
-            if opened := self.vault.unseal(entry.sealed_key, name, entry.base_url):
-                return opened
-            raise _no_credential(
-                f"The key saved for {name} was set for another base URL, or under another secret. "
-                "Enter it again in Setup › AI provider."
+    def _options(self, name: str, model_id: str, entry: SavedProvider) -> JsonObject:
+        options = self.profiles.options(name, model_id)
+        if entry.region:
+            options["region"] = entry.region
+        if entry.context_size:
+            options["contextSize"] = entry.context_size
+        return options
+
+    def _check_restrictions(self, name: str, model_id: str, entry: SavedProvider) -> None:
+        listing = self.registry.listing(name)
+        if listing.only_in_development and not self.settings.development:
+            raise _unconfigured(f"{name} is refused in production. Use a provider with an API key.")
+        default = self.default_model(name, entry)
+        if listing.only_default_model and model_id != default:
+            raise _unconfigured(f"{name} runs only {default}, not {model_id}. Unset the model.")
+
+    def _lack(self, provider: Provider, config: ProviderConfig, key_variable: str) -> Unavailable:
+        """The error for a provider that is not configured, naming what it is most likely to need."""
+        listing = self.registry.listing(provider.name)
+        if listing.needs == "oauth_token":
+            return no_credential(f"Set {key_variable} to use {provider.name}.")
+        may_need_key = listing.needs == "api_key" or provider.name not in BUILT_IN
+        if may_need_key and not config.api_key:
+            return no_credential(
+                f"{provider.label} has no key. Add one in Setup › AI provider, or set {key_variable}."
             )
-        if secret:
-            raise _no_credential(
-                f"{self._variable(name)} is not sent to a base URL that was entered in Setup › AI provider. "
-                f"Clear that address, or set it as {variable_name(f'llm.{name}.baseUrl')}."
-            )
-        return None
+        if "region" in listing.editable and "region" not in config.options:
+            lacking = "a region"
+        elif not config.model:
+            lacking = "a model"
+        else:
+            lacking = "a base URL"
+        return _unconfigured(
+            f"{provider.label} needs {lacking}. An admin can set one in Setup › AI provider."
+        )
 
-    def _revealed(self, name: str, secret: SecretStr) -> str:
-        try:
-            key = self._keyring.reveal(secret).strip()
-        except Unavailable as error:
-            raise _no_credential(f"{self._variable(name)} cannot be used. {error.message}") from error
-        if key.startswith("arn:"):  # sent on, it would show the account's number to the vendor
-            raise _no_credential(
-                f"{self._variable(name)} is an ARN, but not that of a Secrets Manager secret."
-            )
-        if not re.fullmatch(KEY_PATTERN, key):
-            raise _no_credential(f"{self._variable(name)} has a space or another character that no key has.")
-        return key
-
-    def _credential(self, name: str, config: ProviderConfig) -> Credential:
-        needs = self.registry.listing(name).needs
-        return "api_key" if config.api_key and needs != "oauth_token" else needs
-
-    def _variable(self, name: str) -> str:
-        return variable_name(f"llm.{name}.{'oauthToken' if name == SUBSCRIPTION else 'apiKey'}")
-
-    def _lack(self, provider: Provider, config: ProviderConfig) -> Unavailable:
-        name, label, listing = provider.name, provider.label, self.registry.listing(provider.name)
-        if name == SUBSCRIPTION:
-            return _no_credential(f"Set {self._variable(name)} to use {name}.")
-        if not config.api_key and (listing.needs == "api_key" or name not in BUILT_IN):
-            return _no_credential(
-                f"{label} has no key. Add one in Setup › AI provider, or set {self._variable(name)}."
-            )
-        unplaced = "region" in listing.editable and "region" not in config.options
-        lacking = "a region" if unplaced else "a base URL" if config.model else "a model"
-        return _unconfigured(f"{label} needs {lacking}. An admin can set one in Setup › AI provider.")
-
-    def _check_subscription(self, model_id: str) -> None:
-        if not self.settings.development:
-            raise _unconfigured(f"{SUBSCRIPTION} is refused in production. Use a provider with an API key.")
-        if model_id != (pinned := self.profiles.default_model(SUBSCRIPTION)):
-            raise _unconfigured(f"{SUBSCRIPTION} runs only {pinned}, not {model_id}. Unset the model.")
+    def _nothing_set_up(self) -> Unavailable:
+        message = "No AI provider is set up. An admin can add one in Setup › AI provider."
+        if unknown := [name for name in self.settings.llm if name not in self.registry]:
+            message += f" There are settings for {unknown[0]}, but no provider has that name."
+        return _unconfigured(message)
 
 
 def _unconfigured(message: str) -> Unavailable:
     return Unavailable(message, code="llm_unconfigured")
-
-
-def _no_credential(message: str) -> Unavailable:
-    return Unavailable(message, code="llm_credential_missing")

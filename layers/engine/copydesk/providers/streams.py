@@ -1,30 +1,20 @@
-"""Bytes from a vendor, in chunks of any size, turned into whole JSON events."""
+"""Decoders that turn a vendor's bytes, in chunks of any size, into whole JSON events."""
 
 import codecs
 from collections.abc import Iterator
 from typing import Protocol
 
-from pydantic_core import from_json
-
-from copydesk.providers.failures import failure
+from copydesk.providers.failures import failure, is_complaint
+from copydesk.providers.vendor_json import UnreadableAnswer, parse
 from copydesk.wire import Json
 
-
-def parse(text: str | bytes) -> Json:
-    """Unlike `json.loads`, refuses NaN, half a surrogate pair and endless nesting."""
-    return from_json(text, allow_inf_nan=False)
-
-
-def breaks_off(text: str) -> bool:
-    """Whether this is the start of some JSON, rather than all of it, or nothing, or nonsense."""
-    try:
-        parse(text.strip() or "{}")
-    except ValueError as error:
-        return str(error).startswith("EOF")
-    return False
+# The last event of a Chat Completions stream, and the only one that is not JSON.
+DONE = "[DONE]"
 
 
 class Decoder(Protocol):
+    """What cuts one kind of stream into events."""
+
     def feed(self, chunk: bytes) -> Iterator[Json]:
         """The events that this chunk completes."""
         ...
@@ -34,7 +24,7 @@ class Decoder(Protocol):
         ...
 
 
-class Lines:
+class _LineSplitter:
     """Splits at CR, LF and CRLF alone. `str.splitlines` and httpx also split at U+2028, inside strings."""
 
     def __init__(self) -> None:
@@ -43,17 +33,20 @@ class Lines:
 
     def feed(self, chunk: bytes) -> Iterator[bytes]:
         for piece in chunk.splitlines(keepends=True):
-            ends_crlf = self._after_cr and piece == b"\n"
+            completes_crlf = self._after_cr and piece == b"\n"
             self._after_cr = piece.endswith(b"\r")
             self._unfinished += piece.rstrip(b"\r\n")
-            if piece.endswith((b"\r", b"\n")) and not ends_crlf:
-                line, self._unfinished = self._unfinished, bytearray()
-                yield bytes(line).removeprefix(codecs.BOM_UTF8)
+            if piece.endswith((b"\r", b"\n")) and not completes_crlf:
+                line = bytes(self._unfinished)
+                self._unfinished.clear()
+                yield line.removeprefix(codecs.BOM_UTF8)
 
 
 class JsonLines:
+    """Decodes a stream with one event on each line."""
+
     def __init__(self) -> None:
-        self._lines = Lines()
+        self._lines = _LineSplitter()
 
     def feed(self, chunk: bytes) -> Iterator[Json]:
         return (parse(line) for line in self._lines.feed(chunk) if line.strip())
@@ -63,29 +56,36 @@ class JsonLines:
 
 
 class ServerSentEvents:
-    """Only `data` is read: every vendor repeats the event's name inside it."""
+    """Decodes server-sent events. Only `data` is read, since every vendor repeats the event's name in it."""
 
     def __init__(self) -> None:
-        self._lines = Lines()
+        self._lines = _LineSplitter()
         self._data: list[bytes] = []
-        self._bare: list[bytes] = []
+        self._outside_events: list[bytes] = []
 
     def feed(self, chunk: bytes) -> Iterator[Json]:
         for line in self._lines.feed(chunk):
-            if line.startswith(b"data:"):
-                self._data.append(line.removeprefix(b"data:"))
-            elif self._bare or line.startswith((b"{", b"[", b"<")):
-                self._bare.append(line)
             if not line:
-                data, self._data = b"\n".join(self._data).strip(), []
-                if data not in (b"", b"[DONE]"):
-                    yield parse(data)
+                yield from self._end_event()
+            elif line.startswith(b"data:"):
+                self._data.append(line.removeprefix(b"data:"))
+            elif self._outside_events or line.startswith((b"{", b"[", b"<")):
+                self._outside_events.append(line)
 
     def close(self) -> Iterator[Json]:
-        """Gemini and OpenRouter may answer 200 and then send an error as plain JSON, outside any event."""
         yield from self.feed(b"\r\n\r\n")
-        if self._bare:
-            body = parse(b"\n".join(self._bare))
-            if not (isinstance(body, list) or body.get("error")):
-                raise ValueError("The answer is not a stream.")
+        if not self._outside_events:
+            return
+        # Gemini and OpenRouter may answer 200 and then send an error as plain JSON.
+        body = parse(b"\n".join(self._outside_events))
+        if is_complaint(body):
             raise failure(body)
+        raise UnreadableAnswer("The answer is not a stream.")
+
+    def _end_event(self) -> Iterator[Json]:
+        data = b"\n".join(self._data).strip()
+        self._data.clear()
+        if data == DONE.encode():
+            yield DONE
+        elif data:
+            yield parse(data)
