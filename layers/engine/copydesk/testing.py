@@ -16,7 +16,7 @@ from copydesk.wire import Json, JsonObject
 __all__ = ["ScriptedProvider", "access_token", "call", "read_events"]
 
 # Words; a call; several of those; a whole reply; or a failure.
-Turn: TypeAlias = str | Call | Sequence[str | Call] | Reply | ProviderError
+ScriptedTurn: TypeAlias = str | Call | Sequence[str | Call] | Reply | ProviderError
 
 
 class ScriptedProvider:
@@ -24,7 +24,9 @@ class ScriptedProvider:
 
     default_model = "script"
 
-    def __init__(self, *turns: Turn | Callable[[ModelRequest], Turn], name: str = "scripted") -> None:
+    def __init__(
+        self, *turns: ScriptedTurn | Callable[[ModelRequest], ScriptedTurn], name: str = "scripted"
+    ) -> None:
         self.name = name
         self.label = name.capitalize()
         self.turns = list(turns)
@@ -38,7 +40,9 @@ class ScriptedProvider:
         if not self.turns:
             raise ProviderError("The script has no turn left.")
         turn = self.turns.pop(0)
-        reply = _as_reply(turn(request) if callable(turn) else turn)
+        if callable(turn):
+            turn = turn(request)
+        reply = _as_reply(turn)
         for word in re.findall(r"\S+\s*|\s+", reply.message.text):
             yield word
         yield reply
@@ -51,18 +55,21 @@ def call(tool: str, /, **arguments: Json) -> Call:
 
 def read_events(stream: str) -> list[JsonObject]:
     """The events in the body of a chat's answer."""
-    return [json.loads(line.removeprefix("data:")) for line in stream.split("\n") if line.startswith("data:")]
+    data_lines = [line for line in stream.split("\n") if line.startswith("data:")]
+    return [json.loads(line.removeprefix("data:")) for line in data_lines]
 
 
 def access_token(settings: Settings, role: Role = "editor", email: str | None = None) -> str:
+    """A bearer token that an app with these settings accepts."""
     return issue_token(Keyring(settings.auth), email or f"{role}@example.com", role)
 
 
-def _as_reply(turn: Turn) -> Reply:
+def _as_reply(turn: ScriptedTurn) -> Reply:
     if isinstance(turn, ProviderError):
         raise turn
     if isinstance(turn, Reply):
         return turn
     parts: Iterable[str | Call] = [turn] if isinstance(turn, str | Call) else turn
     text = "".join(part for part in parts if isinstance(part, str))
-    return Reply(AssistantMessage(text, [part for part in parts if isinstance(part, Call)]))
+    calls = [part for part in parts if isinstance(part, Call)]
+    return Reply(AssistantMessage(text, calls))

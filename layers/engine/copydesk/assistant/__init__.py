@@ -1,1 +1,1 @@
-"""The loop that lets a model work through tools."""
+"""The chat: a loop in which a model works through tools while its user watches."""

@@ -3,13 +3,14 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
-from copydesk.assistant.budget import Budget, LimitReached
 from copydesk.assistant.events import Events
-from copydesk.assistant.toolbox import Toolbox
+from copydesk.operations.budget import Budget, LimitReached
 from copydesk.providers.base import Call, ModelRequest, Outcome, OutcomesMessage, Stop, UserMessage
 from copydesk.providers.model import Model
 from copydesk.settings import Limits
+from copydesk.tools.toolbox import Toolbox
 from copydesk.wording import counted
+from copydesk.writes.activity import Activity
 
 _ANSWER_NOW = UserMessage(
     "(From the system, not the user.) No more tool calls are possible in this request. "
@@ -20,6 +21,8 @@ _NOT_RUN = '{"status":"failed","error":"Not run: this request has reached its li
 
 @dataclass
 class Loop:
+    """Runs the turns of one request."""
+
     model: Model
     toolbox: Toolbox
     budget: Budget
@@ -30,7 +33,7 @@ class Loop:
     calls_run: int = 0
 
     async def run(self, request: ModelRequest) -> Stop:
-        """The history only grows: vendors sign what came before a call, and cache it."""
+        """Run to the end. The history only grows, because vendors sign and cache what came before."""
         for turn in range(1, self.limits.max_turns + 1):
             if turn == self.limits.max_turns or self.calls_run >= self.limits.max_tool_calls:
                 request = replace(request, messages=[*request.messages, _ANSWER_NOW], allow_calls=False)
@@ -45,7 +48,7 @@ class Loop:
         raise LimitReached(f"The assistant stopped after {counted(turn, 'step')}. Ask again to continue.")
 
     async def _run_calls(self, calls: Sequence[Call]) -> list[Outcome]:
-        """In order, since a later call may build on an earlier one's write."""
+        """Run the calls in order, since a later call may build on an earlier one's write."""
         outcomes = []
         for call in calls:
             if self.calls_run >= self.limits.max_tool_calls:
@@ -53,5 +56,15 @@ class Loop:
                 continue
             await self.heed_stop()
             self.calls_run += 1
-            outcomes.append(await self.toolbox.run(call))
+            outcomes.append(await self._run_call(call))
         return outcomes
+
+    async def _run_call(self, call: Call) -> Outcome:
+        """Each `tool` event gets its `activity`, even when the request is stopped in between."""
+        self.events.tool(call, self.toolbox.label(call))
+        activity = Activity(status="failed", summary="Stopped before it was finished. Nothing was changed.")
+        try:
+            activity, outcome = await self.toolbox.run(call)
+        finally:
+            self.events.activity(call, activity)
+        return outcome

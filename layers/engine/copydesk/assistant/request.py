@@ -1,4 +1,4 @@
-"""What a client sends: text alone. Tool calls and their results never come from outside."""
+"""The body of a chat request. It holds only text: tool calls and their results never come from a client."""
 
 from itertools import groupby
 from typing import Annotated, Literal
@@ -12,33 +12,44 @@ from copydesk.wire import Json, JsonObject, Shape, dumps
 
 
 class ChatMessage(Shape):
+    """One earlier message, or the new question."""
+
     role: Literal["user", "assistant"]
     content: str
 
 
 class Screen(Shape):
+    """What the user is looking at in Studio."""
+
     collection: str | None = None
     slug: str | None = None
     locale: str | None = None
     finding: Json = None
 
     def for_model(self) -> JsonObject:
-        finding = (
-            self.finding if self.finding is None or isinstance(self.finding, str) else dumps(self.finding)
-        )
-        return {name: value for name, value in (self.to_json() | {"finding": finding}).items() if value}
+        screen = self.to_json()
+        if self.finding is not None and not isinstance(self.finding, str):
+            # As one string it is framed whole. In an object, the keys would stand outside any frame.
+            screen["finding"] = dumps(self.finding)
+        return {name: value for name, value in screen.items() if value}
 
 
 class ProposalOutcome(Shape):
+    """What the user did with an earlier proposal."""
+
     summary: str
     status: str
     change_id: str | None = None
 
     def for_model(self) -> str:
-        return f"{self.status}{f' (changeId {self.change_id})' if self.change_id else ''}: {self.summary}"
+        if self.change_id:
+            return f"{self.status} (changeId {self.change_id}): {self.summary}"
+        return f"{self.status}: {self.summary}"
 
 
 class ChatRequest(Shape):
+    """A conversation, whose last message is to be answered."""
+
     messages: list[ChatMessage]
     context: Screen | None = None
     provider: str | None = None
@@ -51,18 +62,23 @@ class ChatRequest(Shape):
             )
         if sum(len(message.content) for message in self.messages) > limits.max_input_chars:
             raise TooLarge(f"A conversation holds at most {limits.max_input_chars:,} characters. Send less.")
-        ends = self.messages[:1] + self.messages[-1:]
-        if not ends or any(message.role != "user" or not message.content.strip() for message in ends):
+        if not self.messages or not _is_question(self.messages[0]) or not _is_question(self.messages[-1]):
             raise BadRequest("A conversation must start and end with a user message that is not empty.")
 
     @property
     def typed(self) -> str:
+        """Everything that the user wrote."""
         return "\n".join(message.content for message in self.messages if message.role == "user")
 
     def history(self) -> list[Message]:
-        """Vendors refuse empty turns, and some refuse two in a row from one side."""
-        spoken = (message for message in self.messages if message.content.strip())
-        return [
-            (UserMessage if role == "user" else AssistantMessage)("\n\n".join(each.content for each in turn))
-            for role, turn in groupby(spoken, key=lambda message: message.role)
-        ]
+        """The messages for a model. Vendors refuse empty ones, and some refuse two in a row from one side."""
+        spoken = [message for message in self.messages if message.content.strip()]
+        history: list[Message] = []
+        for role, neighbours in groupby(spoken, key=lambda message: message.role):
+            text = "\n\n".join(message.content for message in neighbours)
+            history.append(UserMessage(text) if role == "user" else AssistantMessage(text))
+        return history
+
+
+def _is_question(message: ChatMessage) -> bool:
+    return message.role == "user" and bool(message.content.strip())

@@ -1,4 +1,4 @@
-"""Stop, as a flag in the table: on Lambda a client's disconnect never reaches the function."""
+"""Stops a chat through a flag in the table. On Lambda a client's disconnect never reaches the function."""
 
 import hashlib
 import time
@@ -12,7 +12,8 @@ _KEPT_SEC = 3600
 
 def chat_id(request_id: str, user: User) -> str:
     """The id names its asker, so nothing has to be stored to know who may stop it."""
-    return f"{request_id}.{hashlib.sha256(f'{request_id}/{user.id}'.encode()).hexdigest()[:8]}"
+    asker = hashlib.sha256(f"{request_id}/{user.id}".encode()).hexdigest()
+    return f"{request_id}.{asker[:8]}"
 
 
 def ask_to_stop(site: Site, user: User, chat: str) -> None:
@@ -28,4 +29,4 @@ def should_stop(site: Site, user: User, chat: str) -> bool:
     try:
         return site.store.stops.total(chat, user.id) > 0
     except Unavailable:
-        return False  # it is read again in a moment
+        return False  # It is read again in a moment.

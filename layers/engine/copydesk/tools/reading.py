@@ -50,6 +50,3 @@ class Excerpt:
     def shown(self, length: int) -> None:
         end = min(len(self.text), self.offset + length)
         self.reading.note(self.text, self.offset, end)
-
-
-Reading = ReadingProgress

@@ -1,4 +1,4 @@
-"""What a tool is. It reads through a view and returns data: an answer, or changes that it would like made."""
+"""Defines a tool: a function that reads the site, and returns an answer or the changes that it wants made."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
@@ -12,8 +12,9 @@ from copydesk.access import Role
 from copydesk.content.document import Document
 from copydesk.operations.site_view import SiteView
 from copydesk.providers.base import ToolSpec
-from copydesk.tools.reading import Reading
-from copydesk.wire import Json, JsonObject, Shape
+from copydesk.providers.schema import portable
+from copydesk.tools.reading import ReadingProgress
+from copydesk.wire import JsonObject, Shape
 from copydesk.writes.request import Write
 
 
@@ -23,21 +24,22 @@ class Plain(str):
 
 @dataclass(frozen=True)
 class Answer:
-    """`data` is for the model. The rest is for the user, and `proposal` is text to use by hand."""
+    """What a tool found. `data` is for the model, and the rest is for the user."""
 
     summary: str
     data: JsonObject = field(default_factory=dict)
     documents: Sequence[Document] = ()
     findings: list[JsonObject] | None = None
+    # Text for the user to use by hand.
     proposal: JsonObject | None = None
 
 
 @dataclass(frozen=True)
 class ToolContext:
-    """`enrich(instructions, material)` asks the site's enrichment model, with the material framed."""
+    """What a tool works with. `enrich(instructions, material)` asks the site's enrichment model."""
 
     site: SiteView
-    reading: Reading
+    reading: ReadingProgress
     enrich: Callable[[str, JsonObject], Awaitable[str]]
 
 
@@ -46,6 +48,8 @@ Run: TypeAlias = Callable[[ToolContext, Any], Answer | Write | Awaitable[Answer 
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool. Users see its `label` while it runs, and need its `role` to be offered it."""
+
     name: str
     label: str
     description: str
@@ -55,48 +59,30 @@ class Tool:
 
     @cached_property
     def spec(self) -> ToolSpec:
-        schema = self.arguments.model_json_schema()
-        parameters = _simplified(schema, schema.get("$defs", {}))
+        """The tool as a model is told of it. It is built on first use, which keeps it out of a cold start."""
+        parameters = portable(self.arguments.model_json_schema())
+        # The tool has a description of its own, and every token here is paid for on each call.
         parameters.pop("description", None)
+        if parameters.get("additionalProperties") is False:
+            del parameters["additionalProperties"]
         return ToolSpec(self.name, self.description, parameters)
+
+    def check(self) -> None:
+        """Raise if vendors would refuse this tool, and with it every request that lists it."""
+        _ = self.spec
 
 
 def tool(label: str, *, role: Role = "viewer") -> Callable[[Run], Tool]:
     """Make a tool of `function(context, arguments)`. The model reads its name, docstring and types."""
 
     def declare(run: Run) -> Tool:
-        arguments = get_type_hints(run)[list(inspect.signature(run).parameters)[1]]
-        return Tool(run.__name__, label, " ".join((run.__doc__ or label).split()), role, arguments, run)
+        parameter_names = list(inspect.signature(run).parameters)
+        arguments = get_type_hints(run)[parameter_names[1]]
+        description = " ".join((run.__doc__ or label).split())
+        return Tool(run.__name__, label, description, role, arguments, run)
 
     return declare
 
 
 class NoArguments(Shape):
-    pass
-
-
-def _simplified(schema: JsonObject, definitions: JsonObject) -> JsonObject:
-    """Without references, titles and null branches it costs fewer tokens, and every vendor takes it."""
-    if "$ref" in schema:
-        schema = definitions[schema["$ref"].rpartition("/")[2]] | {
-            k: schema[k] for k in schema if k != "$ref"
-        }
-    branches = [branch for branch in schema.get("anyOf", ()) if branch.get("type") != "null"]
-    if len(branches) == 1:
-        return _simplified(branches[0] | {key: schema[key] for key in schema if key != "anyOf"}, definitions)
-    kept: dict[str, Json] = {
-        key: value
-        for key, value in schema.items()
-        if key not in ("title", "$defs")
-        and value is not None
-        and (key, value) != ("additionalProperties", False)
-    }
-    if "properties" in kept:
-        kept["properties"] = {
-            name: _simplified(part, definitions) for name, part in kept["properties"].items()
-        }
-    if "items" in kept:
-        kept["items"] = _simplified(kept["items"], definitions)
-    if branches:
-        kept["anyOf"] = [_simplified(branch, definitions) for branch in branches]
-    return kept
+    """The arguments of a tool that takes none."""

@@ -1,4 +1,4 @@
-"""A response of server-sent events that pings while idle and notices a client leaving."""
+"""Sends a chat's events as server-sent events, pings while it is idle, and notices a client leaving."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping
@@ -7,15 +7,18 @@ import anyio
 from fastapi.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from copydesk.assistant.events import Events
-from copydesk.wire import JsonObject, dumps
+from copydesk.assistant.events import ChatEvent, Events
+from copydesk.wire import dumps
 
 _HEADERS = {"cache-control": "no-cache, no-transform", "x-accel-buffering": "no"}
+_PING = ": ping\n\n"
 # JSON leaves these as they are, but some clients take them for line ends.
-_LINE_LIKE = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+_LINE_END_ESCAPES = str.maketrans({"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"})
 
 
-class EventStream(Response):
+class ChatStream(Response):
+    """A response that runs `work`, which must end by sending `done`. A disconnect cancels its scope."""
+
     media_type = "text/event-stream"
 
     def __init__(
@@ -24,43 +27,57 @@ class EventStream(Response):
         ping_sec: float,
         headers: Mapping[str, str],
     ) -> None:
-        """`work` must end by sending `done`. Its scope is cancelled if the client goes away."""
-        self.status_code, self.background = 200, None
+        self.status_code = 200
+        self.background = None
         self.init_headers({**_HEADERS, **headers})
         self._work = work
         self._ping_sec = ping_sec
-        self._waiting: asyncio.Queue[JsonObject] = asyncio.Queue()
+        self._waiting: asyncio.Queue[ChatEvent] = asyncio.Queue()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        stop = anyio.CancelScope()
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        # A Function URL may hold the headers back until the body begins, and Stop needs the id among them.
+        await _send_text(send, _PING, more=True)
+
+        stop = anyio.CancelScope()
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_stop_on_disconnect, receive, stop)
             tasks.start_soon(self._work, Events(self._waiting.put_nowait), stop)
-            more = True
-            while more:
-                events = await self._next_events()
-                more = not events or events[-1]["type"] != "done"
-                body = "".join(map(_encoded, events)) or ": ping\n\n"
-                await send(
-                    {"type": "http.response.body", "body": body.encode(errors="replace"), "more_body": more}
-                )
+            await self._send_until_done(send)
             tasks.cancel_scope.cancel()
 
-    async def _next_events(self) -> list[JsonObject]:
-        """All that are waiting, as soon as there is one; none when it is time for a ping."""
+    async def _send_until_done(self, send: Send) -> None:
+        done = False
+        while not done:
+            events = await self._next_events()
+            done = any(event.type == "done" for event in events)
+            text = "".join(map(_encoded, events))
+            await _send_text(send, text or _PING, more=not done)
+
+    async def _next_events(self) -> list[ChatEvent]:
+        """All that are waiting, as soon as there is one. There are none when it is time for a ping."""
+        events = []
         with anyio.move_on_after(self._ping_sec):
-            first = await self._waiting.get()
-            return [first, *(self._waiting.get_nowait() for _ in range(self._waiting.qsize()))]
-        return []
+            events.append(await self._waiting.get())
+        while not self._waiting.empty():
+            events.append(self._waiting.get_nowait())
+        return events
+
+
+async def _send_text(send: Send, text: str, *, more: bool) -> None:
+    await send({"type": "http.response.body", "body": text.encode(errors="replace"), "more_body": more})
 
 
 async def _stop_on_disconnect(receive: Receive, stop: anyio.CancelScope) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
-    stop.cancel()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            stop.cancel()
+            return
 
 
-def _encoded(event: JsonObject) -> str:
-    data = dumps(event)
-    return f"event: {event['type']}\ndata: {data if data.isascii() else data.translate(_LINE_LIKE)}\n\n"
+def _encoded(event: ChatEvent) -> str:
+    data = dumps(event.to_json())
+    if not data.isascii():
+        data = data.translate(_LINE_END_ESCAPES)
+    return f"event: {event.type}\ndata: {data}\n\n"

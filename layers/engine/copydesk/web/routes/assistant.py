@@ -1,52 +1,39 @@
-"""The assistant's status, and Stop."""
+"""The routes for the assistant's status and for Stop."""
 
 from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from copydesk.assistant.scripted import NO_MODEL, Scripted
+from copydesk.assistant.status import AssistantStatus, assistant_status
 from copydesk.assistant.stop import ask_to_stop
-from copydesk.errors import Unavailable
 from copydesk.tools.registry import with_built_in
 from copydesk.web.dependencies import AssistantUser, TheServices, TheSite
-from copydesk.wire import JsonObject, Shape
+from copydesk.wire import Payload, Shape
 
 router = APIRouter(prefix="/api/assistant", tags=["assistant"])
 
 
-class Stop(Shape):
+class StopRequest(Shape):
+    """Names a chat by the `x-request-id` header of its answer."""
+
     request_id: Annotated[str, Field(min_length=1, max_length=100)]
 
 
+class StopAccepted(Payload):
+    """The chat will stop within about a second."""
+
+    ok: bool
+
+
 @router.get("")
-def status(user: AssistantUser, services: TheServices) -> JsonObject:
+def status(user: AssistantUser, services: TheServices) -> AssistantStatus:
     """Which model answers, with what kind of credential, and the tools that this user's role allows."""
-    settings, saved = services.site.settings.assistant, services.site.store.preferences.get("llm")
-    providers = [{"provider": each.name, "label": each.label} for each in services.catalogue.available(saved)]
-    try:
-        model = services.catalogue.for_assistant(saved)
-    except Unavailable as error:
-        return {"configured": False, "error": error.message, "code": error.code, "providers": providers}
-    limits = settings.limits.to_json()
-    if isinstance(model.provider, Scripted):
-        tour = {"scripted": {"examples": list(model.provider.examples)}, "limits": limits}
-        return {"configured": False, "error": NO_MODEL, "code": "llm_unconfigured", "providers": []} | tour
-    tools = [tool for tool in with_built_in(services.tools) if user.holds(tool.role)]
-    return {
-        "configured": True,
-        "provider": model.provider.name,
-        "model": model.config.model,
-        "credential": model.credential,
-        "providers": providers,
-        "tools": [{"name": tool.name, "label": tool.label} for tool in tools],
-        "limits": limits,
-        "confirmTtlSec": settings.confirm_ttl_sec,
-    }
+    return assistant_status(services.site, services.catalogue, with_built_in(services.tools), user)
 
 
 @router.post("/stop")
-def stop(user: AssistantUser, site: TheSite, asked: Stop) -> JsonObject:
+def stop(user: AssistantUser, site: TheSite, asked: StopRequest) -> StopAccepted:
     """End an answer that is streaming, on whichever instance it runs."""
     ask_to_stop(site, user, asked.request_id)
-    return {"ok": True}
+    return StopAccepted(ok=True)

@@ -1,43 +1,43 @@
-"""The chat route."""
+"""The route that streams the assistant's answer."""
 
-import json
-import math
-import time
 from functools import partial
 
 from fastapi import APIRouter, Request
 
 from copydesk import telemetry
 from copydesk.assistant.chat import Assistant, Chat
+from copydesk.assistant.events import ChatEvent
 from copydesk.assistant.request import ChatRequest
 from copydesk.assistant.stop import chat_id
 from copydesk.tools.registry import with_built_in
-from copydesk.web.auth.cross_site import on_lambda
+from copydesk.web.deadline import seconds_left
 from copydesk.web.dependencies import AssistantUser, TheServices
-from copydesk.web.sse import EventStream
+from copydesk.web.sse import ChatStream
 
 router = APIRouter(prefix="/api/assistant", tags=["assistant"])
 
+# What is kept back from Lambda's deadline, to count the tokens and send the last events.
 _MARGIN_SEC = 5
 
+_EVENTS = {
+    "description": "Server-sent events. The schema is that of each event's `data`.",
+    "model": ChatEvent,
+    "content": {ChatStream.media_type: {"schema": {"type": "object"}}},
+}
 
-@router.post("/chat", response_model=None, responses={200: {"content": {"text/event-stream": {}}}})
-def chat(user: AssistantUser, services: TheServices, asked: ChatRequest, request: Request) -> EventStream:
+
+@router.post("/chat", status_code=200, response_class=ChatStream, responses={200: _EVENTS})
+def chat(user: AssistantUser, services: TheServices, asked: ChatRequest, request: Request) -> ChatStream:
     """Answer the last message, as events: text, tool, activity, usage, at most one error, then one done."""
     identity = chat_id(telemetry.request_id.get(), user)
     assistant = Assistant(services.site, services.catalogue, with_built_in(services.tools))
     conversation = Chat(assistant, user, asked, identity)
-    left = _seconds_left(request)
-    work = partial(conversation.run, seconds=left - min(_MARGIN_SEC, left / 3))
-    return EventStream(work, services.site.settings.assistant.ping_sec, {"x-request-id": identity})
+    work = partial(conversation.run, seconds=_seconds_to_answer(request))
+    return ChatStream(work, services.site.settings.assistant.ping_sec, {"x-request-id": identity})
 
 
-def _seconds_left(request: Request) -> float:
-    """Until Lambda ends the function. Mangum passes the context itself, and the Web Adapter a header."""
-    if remaining := getattr(request.scope.get("aws.context"), "get_remaining_time_in_millis", None):
-        return float(remaining() / 1000)
-    try:
-        context = json.loads(request.headers["x-amzn-lambda-context"]) if on_lambda() else {}
-        return float(context.get("deadline") or context["deadline_ms"]) / 1000 - time.time()
-    except (KeyError, ValueError, TypeError, AttributeError):
-        return math.inf
+def _seconds_to_answer(request: Request) -> float | None:
+    left = seconds_left(request)
+    if left is None:
+        return None
+    return left - min(_MARGIN_SEC, left / 3)

@@ -1,4 +1,4 @@
-"""Text that people wrote reaches the model inside a frame that the text cannot close."""
+"""Puts text that people wrote inside a frame that the text cannot close, before a model reads it."""
 
 import re
 import secrets
@@ -19,7 +19,7 @@ _SHORTEST_CUT = 40
 
 
 class Frames:
-    """One for each request, so that each has its own nonce."""
+    """Frames text with a random tag. Each request has its own, so that no text can know it."""
 
     def __init__(self) -> None:
         self.tag = f"untrusted-content-{secrets.token_hex(6)}"
@@ -27,7 +27,8 @@ class Frames:
 
     def framed(self, text: str) -> str:
         text, rewrites = _NAME.subn(r"\1~\2", text)
-        self._has_rewritten |= bool(rewrites)
+        if rewrites:
+            self._has_rewritten = True
         return f"<{self.tag}>{text}</{self.tag}>"
 
     def unframed(self, value: Json) -> Json:
@@ -41,16 +42,21 @@ class Frames:
     def render(self, data: JsonObject, room: int) -> str:
         """JSON of at most `room` characters. The longest strings give way first, and each cut says so."""
         longest = room
-        if len(text := self._rendered(data, longest)) > room:
-            lengths = range(_SHORTEST_CUT, room)
-            fitting = bisect_right(lengths, room, key=lambda length: len(self._rendered(data, length)))
-            if not fitting:
+        text = self._rendered(data, longest)
+        if len(text) > room:
+            fitting = self._longest_that_fits(data, range(_SHORTEST_CUT, room), room)
+            if fitting is None:
                 return self._squeezed(data, room)
-            longest = lengths[fitting - 1]
+            longest = fitting
             text = self._rendered(data, longest)
         for excerpt in _excerpts(data):
             excerpt.shown(longest)
         return text
+
+    def _longest_that_fits(self, data: JsonObject, lengths: range, room: int) -> int | None:
+        """The longest of these lengths to which strings can be cut, so that the whole fits the room."""
+        fitting = bisect_right(lengths, room, key=lambda length: len(self._rendered(data, length)))
+        return lengths[fitting - 1] if fitting else None
 
     def _bare(self, text: str) -> str:
         text = _ANY_TAG.sub("", text)
@@ -74,20 +80,18 @@ class Frames:
         return value
 
     def _cut(self, text: str, longest: int, remedy: str = "") -> str:
-        rest = len(text) - longest
-        return self.framed(text[:longest]) + (
-            f"[truncated: {rest} more characters{remedy}]" if rest > 0 else ""
-        )
+        shown = self.framed(text[:longest])
+        if len(text) <= longest:
+            return shown
+        return f"{shown}[truncated: {len(text) - longest} more characters{remedy}]"
 
     def _squeezed(self, data: JsonObject, room: int) -> str:
         """With too many strings for a frame each, the whole result goes into one."""
         for excerpt in _excerpts(data):
             excerpt.shown(0)
-        whole = _ANY_TAG.sub("", self._rendered(data, room))
-        fitting = bisect_right(
-            range(room), room, key=lambda length: len(self._rendered({"result": whole}, length))
-        )
-        return self._rendered({"result": whole}, max(fitting - 1, 0))
+        whole = {"result": _ANY_TAG.sub("", self._rendered(data, room))}
+        longest = self._longest_that_fits(whole, range(room), room)
+        return self._rendered(whole, longest or 0)
 
 
 def _excerpts(data: JsonObject) -> Iterator[Excerpt]:
