@@ -85,6 +85,12 @@ Parameters:
     Description: The version of AWS's Lambda Web Adapter layer. 30 is release 1.1.0.
     Type: Number
     Default: 30
+  WebAdapterLayerArn:
+    Description: An arm64 Web Adapter layer of your own, for a region where AWS publishes none. Blank takes AWS's.
+    Type: String
+    AllowedPattern: "(arn:[a-z-]+:lambda:[a-z0-9-]+:[0-9]{12}:layer:[A-Za-z0-9_-]+:[0-9]+)?"
+    ConstraintDescription: must be the ARN of a layer's version, which ends in a colon and a number
+    Default: ""
   ExistingTable:
     Description: A restored or retained table to use in place of this stack's own.
     Type: String
@@ -102,10 +108,20 @@ Rules:
     Assertions:
       - Assert: !Equals [!Ref ProviderKeyArn, ""]
         AssertDescription: ProviderKeyArn is for anthropic, openai, gemini or openrouter.
+  # In China AWS publishes the layer from other accounts, and only for x86_64. It lists none for GovCloud.
+  RegionNeedsAWebAdapter:
+    RuleCondition: !And
+      - !Contains [[cn-north-1, cn-northwest-1, us-gov-east-1, us-gov-west-1], !Ref AWS::Region]
+      - !Equals [!Ref EnableAssistant, "true"]
+      - !Equals [!Ref ChatStreaming, "true"]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref WebAdapterLayerArn, ""]]
+        AssertDescription: AWS has no arm64 Web Adapter layer in this region. Set WebAdapterLayerArn, or set ChatStreaming to false.
 
 Conditions:
   HasAssistant: !Equals [!Ref EnableAssistant, "true"]
   Streams: !Equals [!Ref ChatStreaming, "true"]
+  HasOwnWebAdapter: !Not [!Equals [!Ref WebAdapterLayerArn, ""]]
   ChoosesInSetup: !Equals [!Ref Provider, setup]
   UsesBedrock: !Equals [!Ref Provider, bedrock]
   UsesAnthropic: !Equals [!Ref Provider, anthropic]
@@ -214,7 +230,10 @@ Resources:
       Layers: !If
         - Streams
         - - !Ref EngineLayer
-          - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:753240598075:layer:LambdaAdapterLayerArm64:${WebAdapterVersion}
+          - !If
+            - HasOwnWebAdapter
+            - !Ref WebAdapterLayerArn
+            - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:753240598075:layer:LambdaAdapterLayerArm64:${WebAdapterVersion}
         - [!Ref EngineLayer]
       Role: !GetAtt ChatRole.Arn
       ReservedConcurrentExecutions: !If [LimitsChat, !Ref ChatConcurrency, !Ref AWS::NoValue]
@@ -327,7 +346,7 @@ Resources:
                 Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
                 Resource: "*"
                 Condition:
-                  ForAnyValue:StringLike: {dynamodb:LeadingKeys: ["live#*", schema, settings]}
+                  ForAnyValue:StringLike: {dynamodb:LeadingKeys: ["live#*", schema, settings, "version#_*"]}
 
   ConfirmRole:
     Type: AWS::IAM::Role
@@ -352,7 +371,7 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*"]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings]
 
   ApiRole:
     Type: AWS::IAM::Role

@@ -6,9 +6,12 @@ import time
 
 import httpx
 import pytest
+from jsonschema import Draft202012Validator
 
 from copydesk.cli.serving import served
+from copydesk.providers import ProviderError
 from copydesk.testing import read_events
+from tests.support.calls import create
 from tests.support.vendors import AnthropicMock, Say, Silence
 
 HELLO = {"messages": [{"role": "user", "content": "Hello"}]}
@@ -93,3 +96,44 @@ def test_elsewhere_that_header_is_not_trusted(http, vendor):
     )
     assert read_events(answer.text)[-1]["reason"] == "end_turn"
     assert answer.text.splitlines() == answer.text.split("\n")[:-1]
+
+
+def test_the_body_begins_at_once_although_the_vendor_says_nothing(open_desk, vendor):
+    vendor.script(Silence())
+    variables = {name.removeprefix("COPYDESK_"): value for name, value in vendor.environ.items()}
+    desk = open_desk(embedded=True, ASSISTANT_PROVIDER="anthropic", ASSISTANT_PING_SEC=60, **variables)
+    with (
+        served(desk.app) as address,
+        httpx.stream("POST", f"{address}/api/assistant/chat", json=HELLO, headers=desk.headers()) as answer,
+    ):
+        assert next(answer.iter_lines()).startswith(":")
+
+
+@pytest.mark.parametrize("header", [None, "soon", "[]", '{"deadline": "soon"}'])
+def test_on_lambda_a_deadline_that_cannot_be_read_is_logged(open_desk, monkeypatch, header):
+    warnings = []
+    monkeypatch.setenv("AWS_LAMBDA_FUNCTION_NAME", "chat")
+    monkeypatch.setattr("copydesk.telemetry.warn", warnings.append)
+    desk = open_desk(embedded=True)
+    desk.model.turns.append("Hello.")
+    headers = desk.headers() | ({"x-amzn-lambda-context": header} if header else {})
+
+    answer = desk.http.post("/api/assistant/chat", json=HELLO, headers=headers)
+
+    assert read_events(answer.text)[-1]["reason"] == "end_turn"
+    assert ["deadline is unknown" in each for each in warnings] == [True]
+
+
+def test_every_event_fits_the_api_description(open_desk):
+    desk = open_desk(embedded=True).with_collections()
+    description = desk.ok("GET", "/api/openapi.json")
+    content = description["paths"]["/api/assistant/chat"]["post"]["responses"]["200"]["content"]
+    validator = Draft202012Validator(
+        content["text/event-stream"]["schema"] | {"components": description["components"]}
+    )
+
+    events = desk.chat(["Saving.", create("pages/a")], ProviderError("No.")).events
+
+    assert {event["type"] for event in events} == {"text", "usage", "tool", "activity", "error", "done"}
+    assert all(map(validator.is_valid, events))
+    assert not validator.is_valid({"type": "done", "reason": "bored"})

@@ -51,6 +51,14 @@ class Template:
             each for policy in role["Policies"] + shared for each in policy["PolicyDocument"]["Statement"]
         ]
 
+    def broken_rules(self):
+        """What CloudFormation would say before it created anything."""
+        broken = []
+        for rule in self.resolved(self.raw["Rules"]).values():
+            if rule["RuleCondition"]:
+                broken += [each["AssertDescription"] for each in rule["Assertions"] if not each["Assert"]]
+        return broken
+
     def outputs(self):
         return {
             name: self.resolved(output["Value"])
@@ -78,6 +86,7 @@ class Template:
             "!Sub": lambda: self._substituted(*(given if isinstance(given, list) else [given, {}])),
             "!Condition": lambda: self.resolved(self.raw["Conditions"][given]),
             "!Equals": lambda: str(given[0]) == str(given[1]),
+            "!Contains": lambda: given[1] in given[0],
             "!Not": lambda: not given[0],
             "!And": lambda: all(given),
             "!Or": lambda: any(given),

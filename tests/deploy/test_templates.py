@@ -53,10 +53,29 @@ def test_the_handler_the_adapter_and_the_url_switch_together(streaming, layers):
     assert (set(signs), len(chat["Layers"])) == ({streaming == "true"}, layers)
 
 
+@pytest.mark.parametrize("region", ["cn-north-1", "cn-northwest-1", "us-gov-west-1"])
+def test_a_region_without_the_adapters_layer_is_told_so_and_can_bring_its_own(region):
+    def template(**parameters):
+        return Template(known={"AWS::Region": region}, EnableAssistant="true", **parameters)
+
+    own = f"arn:aws-cn:lambda:{region}:123456789012:layer:web-adapter:1"
+    [complaint] = template().broken_rules()
+    assert "Set WebAdapterLayerArn" in complaint
+    assert template(ChatStreaming="false").broken_rules() == []
+    assert template(WebAdapterLayerArn=own).broken_rules() == []
+    assert template(WebAdapterLayerArn=own).function("Chat")["Layers"][1] == own
+
+
+def test_elsewhere_the_adapters_layer_is_the_one_that_aws_publishes():
+    template = Template(EnableAssistant="true")
+    assert template.broken_rules() == []
+    assert ":753240598075:layer:LambdaAdapterLayerArm64:" in template.function("Chat")["Layers"][1]
+
+
 def test_cloudfront_sends_each_advertised_address_to_its_function():
     urls = {f"{name}Url": KNOWN[f"{name}Url.FunctionUrl"] for name in ("Api", "Chat", "Confirm")}
     config = Template("infra/domain.yaml", **urls).properties("Distribution")["DistributionConfig"]
-    hosts = {origin["Id"]: origin["DomainName"] for origin in config["SourceFiles"]}
+    hosts = {origin["Id"]: origin["DomainName"] for origin in config["Origins"]}
 
     def host(address):
         path = address.removeprefix("https://cms.example")

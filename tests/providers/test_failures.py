@@ -113,6 +113,28 @@ def test_a_model_without_tool_use_is_reported_and_not_worked_around(serve, mock,
     )
 
 
+@pytest.mark.parametrize(
+    ("mock", "said", "remedy"),
+    [
+        (
+            BedrockMock,
+            "Model access is denied due to IAM user or service role is not authorized to perform "
+            "the required AWS Marketplace actions (aws-marketplace:ViewSubscriptions, aws-marketplace:Subscribe)",
+            "one message from the Bedrock console",
+        ),
+        (BedrockMock, "You don't have access to the model with the specified model ID.", "Bedrock console"),
+        (BedrockMock, "Model access is denied due to INVALID_PAYMENT_INSTRUMENT. AWS Marketplace", "credit"),
+        (BedrockMock, "User: x is not authorized to perform: bedrock:InvokeModelWithResponseStream", "role"),
+        (OpenAIMock, "unsupported_country_region_territory", "country"),
+        (OpenRouterMock, "The model requires moderation on OpenRouter. Your input was flagged", "moderation"),
+    ],
+)
+def test_a_403_that_is_not_about_the_key_is_not_worded_as_a_bad_key(serve, mock, said, remedy):
+    ours, _theirs = Chat(serve(mock, refusal(403, said))).failure().message.split("It said:")
+    assert remedy in ours
+    assert "credential" not in ours
+
+
 def test_a_refused_option_is_not_taken_for_a_model_without_tools(serve):
     step = refusal(400, "This model doesn't support tool_choice.")
     assert Chat(serve(CompatibleMock, step)).failure().code == "bad_request"

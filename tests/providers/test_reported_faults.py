@@ -4,12 +4,13 @@ import re
 
 import pytest
 
-from copydesk.providers.base import ToolSpec
+from copydesk.providers.base import AssistantMessage, ToolSpec, Usage, UserMessage
 from tests.providers.asking import Chat, calls_of
 from tests.support.vendors import (
     AnthropicMock,
     BedrockMock,
     CompatibleMock,
+    DeepSeekMock,
     GeminiMock,
     OpenAIMock,
     OpenRouterMock,
@@ -215,3 +216,82 @@ def test_the_tools_stay_listed_on_the_last_turn(serve, mock, key):
     """github.com/langgenius/dify/issues/17545 and github.com/dust-tt/dust/pull/28498"""
     vendor = serve(mock)
     assert second_round(vendor, "one", allow_calls=False)[key] == vendor.requests[0].body[key]
+
+
+def test_content_that_comes_as_a_list_of_parts_is_shown_without_its_thinking(serve):
+    """github.com/BerriAI/litellm/issues/16272"""
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "A greeting."}]}
+    parts = [thinking, {"type": "reference", "reference_ids": [1]}, {"type": "text", "text": "Hel"}]
+    stream = sse(
+        chunk(content=[thinking]), chunk(content=parts), chunk(content="lo"), chunk("stop"), "[DONE]"
+    )
+    chat = Chat(serve(CompatibleMock, Raw(stream)))
+    assert (chat.ask().message.text, chat.shown) == ("Hello", ["Hel", "lo"])
+
+
+def counted(written):
+    return {"choices": [], "usage": {"prompt_tokens": 5, "completion_tokens": written}}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "written", "stop", "calls"),
+    [
+        ('{"slug":"a"}', 9, "end_turn", [EDIT]),
+        ('{"slug":"a', 9, "max_tokens", []),
+        ("", 16_000, "max_tokens", []),
+    ],
+)
+def test_a_stream_that_is_counted_and_closed_needs_no_finish_reason(serve, arguments, written, stop, calls):
+    stream = sse(piece("update", arguments, index=0, id="a"), counted(written), "[DONE]")
+    reply = Chat(serve(CompatibleMock, Raw(stream))).ask()
+    assert (reply.stop, calls_of(reply), reply.usage) == (stop, calls, Usage(5, written))
+
+
+@pytest.mark.parametrize("ending", [counted(9), "[DONE]"], ids=["only counted", "only closed"])
+def test_without_a_finish_reason_half_of_an_ending_is_a_broken_stream(serve, ending):
+    assert Chat(serve(CompatibleMock, Raw(sse(chunk(content="Hel"), ending)))).failure().code == "network"
+
+
+EARLIER = [UserMessage("Hello"), AssistantMessage("Hi."), UserMessage("List them.")]
+
+
+def reasoning_sent(vendor):
+    messages = vendor.requests[-1].body["messages"]
+    return [each.get("reasoning_content") for each in messages if each["role"] == "assistant"]
+
+
+@pytest.mark.parametrize("model", ["deepseek-v4-pro", "deepseek-ai/DeepSeek-V4-Flash"])
+def test_deepseek_gets_reasoning_content_on_every_earlier_turn(serve, model):
+    """github.com/Zoo-Code-Org/Zoo-Code/issues/201"""
+    vendor = serve(DeepSeekMock, Say("Looking.", [LIST]), Say(calls=[LIST]), Say("Done."))
+    chat = Chat(vendor, model)
+    chat.ask(messages=EARLIER)
+    chat.answer("one")
+    assert chat.answer("two").message.text == "Done."
+    assert reasoning_sent(vendor) == ["", "I should look.", ""]
+
+
+def test_a_server_that_sends_reasoning_content_gets_it_on_every_turn_whatever_the_models_name(serve):
+    vendor = serve(DeepSeekMock, Say("Looking.", [LIST]), Say(calls=[LIST]), Say("Done."))
+    chat = Chat(vendor, "our-gateways-alias")
+    chat.ask()
+    chat.answer("one")
+    assert chat.answer("two").message.text == "Done."
+
+
+@pytest.mark.parametrize("model", ["local-model", "deepseek-r1-distill-llama-70b"])
+def test_other_servers_get_no_reasoning_content(serve, model):
+    vendor = serve(CompatibleMock, Say("Done."))
+    Chat(vendor, model).ask(messages=EARLIER)
+    assert reasoning_sent(vendor) == [None]
+
+
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [("us.anthropic.claude-haiku-5-5", {"tool_choice": {"type": "none"}}), ("us.amazon.nova-pro-v1:0", None)],
+)
+def test_on_bedrock_only_claude_is_forbidden_calls_and_only_on_the_last_turn(serve, model, fields):
+    """github.com/boto/boto3/issues/4687"""
+    vendor = serve(BedrockMock)
+    second_round(vendor, "one", model=model, allow_calls=False)
+    assert [each.body.get("additionalModelRequestFields") for each in vendor.requests] == [None, fields]

@@ -147,3 +147,79 @@ def test_the_test_says_what_went_wrong(desk_with, serve, steps, ok, words):
     trial = desk_with(serve(BedrockMock, *steps).environ).ok("POST", f"{ROUTE}/test", {})
     assert (trial["ok"], trial["provider"]) == (ok, "bedrock")
     assert words in trial["message"]
+
+
+def capped_at_8192(step):
+    def answer(request):
+        if request.body["max_output_tokens"] > 8192:
+            return Raw({"error": {"message": "max_tokens is too large: at most 8192."}}, 400)
+        return step
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("limit", "ok", "words"), [(16_000, False, "maxTokens"), (8000, True, "called a tool")]
+)
+def test_the_test_asks_for_as_many_tokens_as_a_chat(desk_with, serve, limit, ok, words):
+    vendor = serve(OpenAIMock, capped_at_8192(CHECK), capped_at_8192(Say("ok")))
+    trial = desk_with(vendor.environ | {"ASSISTANT_LIMITS_MAX_TOKENS": limit}).ok("POST", f"{ROUTE}/test")
+    assert (trial["ok"], words in trial["message"]) == (ok, True)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Say(calls=[("another_tool", {})]), Say("ok")],
+        [Say(stop="max_tokens")],
+        [CHECK, Say(stop="refusal")],
+    ],
+)
+def test_the_test_fails_unless_the_model_calls_the_tool_and_finishes(desk_with, serve, steps):
+    assert not desk_with(serve(AnthropicMock, *steps).environ).ok("POST", f"{ROUTE}/test")["ok"]
+
+
+def last_test(desk):
+    return listed(desk.ok("GET", ROUTE), "openai").get("lastTest")
+
+
+@pytest.mark.parametrize("change", ["apiKey", "model", "baseUrl"])
+def test_a_refused_key_is_remembered_until_the_settings_change(desk_with, serve, change):
+    desk = desk_with()
+    vendor = serve(OpenAIMock)
+    tested = {"apiKey": "a-wrong-key", "model": "gpt-6-luna", "baseUrl": vendor.url}
+    save(desk, "openai", **tested)
+    assert last_test(desk) is None
+
+    trial = desk.ok("POST", f"{ROUTE}/test", {"provider": "openai"})
+    desk.ok("PUT", ROUTE, {"provider": "openai", "providers": {"gemini": {"apiKey": "g"}}})
+
+    assert (trial["ok"], trial["code"]) == (False, "auth")
+    assert last_test(desk_with()) == trial
+    assert "a-wrong-key" not in str(desk.site.store.preferences.get("llm-tests"))
+    assert "lastTest" not in save(desk, "openai", **tested | {change: f"{tested[change]}/other"})
+    assert "lastTest" not in save(desk, "openai", **tested)
+
+
+def test_a_result_does_not_outlive_a_key_that_the_deployment_replaces(desk_with, serve):
+    vendor = serve(OpenAIMock, CHECK, Say("ok"))
+    desk = desk_with(vendor.environ)
+    desk.ok("POST", f"{ROUTE}/test")
+    assert last_test(desk)["ok"]
+    assert last_test(desk_with(vendor.environ | {"COPYDESK_LLM_OPENAI_API_KEY": "another"})) is None
+
+
+def test_a_key_that_is_saved_during_a_test_is_kept_and_does_not_get_its_result(desk_with, serve):
+    desk = desk_with()
+    vendor = serve(OpenAIMock)
+
+    def saving_meanwhile(_request):
+        save(desk, "openai", apiKey="newer", model="gpt-6-luna")
+        return Raw({"error": {"message": "No."}}, 401)
+
+    vendor.script(saving_meanwhile)
+    save(desk, "openai", apiKey=vendor.key, baseUrl=vendor.url)
+    assert desk.ok("POST", f"{ROUTE}/test")["code"] == "auth"
+
+    openai = listed(desk.ok("GET", ROUTE), "openai")
+    assert (openai["model"], "lastTest" in openai) == ("gpt-6-luna", False)

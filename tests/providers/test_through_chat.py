@@ -6,7 +6,17 @@ import pytest
 from copydesk.cli.serving import served
 from tests.support.collections import COLLECTIONS
 from tests.support.desk import ref
-from tests.support.vendors import AnthropicMock, OllamaMock, Raw, Say, Silence
+from tests.support.vendors import (
+    AnthropicMock,
+    BedrockMock,
+    CompatibleMock,
+    GeminiMock,
+    OllamaMock,
+    OpenRouterMock,
+    Raw,
+    Say,
+    Silence,
+)
 
 ABOUT, HOURS = ref("pages/about"), ref("pages/hours")
 READ = [("get_document", ABOUT), ("list_collections", {})]
@@ -44,6 +54,47 @@ def test_the_vendor_accepts_the_last_turn_and_a_call_made_on_it_is_not_run(vendo
     vendor.script(Say(calls=READ), Say(calls=WRITE))
     answer = desk.chat()
     assert (vendor.refusals, answer.reason, len(answer.activities)) == ([], "limit", 2)
+
+
+@pytest.mark.parametrize("turns", [1, 2])
+@pytest.mark.parametrize(
+    ("mock", "model"),
+    [
+        (GeminiMock, "gemini-4-hydrogen"),
+        (BedrockMock, "us.meta.llama3-3-70b-instruct-v1:0"),
+        (BedrockMock, "us.mistral.pixtral-large-2502-v1:0"),
+        (BedrockMock, "us.writer.palmyra-x5-v1:0"),
+        (CompatibleMock, "mistral-large-latest"),
+        (OpenRouterMock, "mistralai/mistral-large"),
+        (OllamaMock, "mistral-small"),
+    ],
+)
+def test_a_model_that_takes_no_text_after_results_is_still_told_to_answer(serve, site_on, mock, model, turns):
+    """github.com/deepnoodle-ai/dive/pull/287"""
+    vendor = serve(mock, *[Say(calls=READ)] * (turns - 1), Say("So far, so good."))
+    answer = site_on(vendor, ASSISTANT_MODEL=model, ASSISTANT_LIMITS_MAX_TURNS=turns).chat()
+    assert (vendor.refusals, answer.reason, answer.text) == ([], "end_turn", "So far, so good.")
+    assert vendor.requests[-1].content.count(b"Answer now without tools") == 1
+
+
+@pytest.mark.parametrize("fault", [TypeError, AttributeError, KeyError, ValueError])
+def test_a_fault_of_our_own_is_logged_and_neither_retried_nor_blamed_on_the_vendor(
+    serve, site_on, monkeypatch, fault
+):
+    def broken(*_):
+        raise fault("ours")
+
+    reported = []
+    monkeypatch.setattr("copydesk.telemetry.report", reported.append)
+    monkeypatch.setattr("copydesk.providers.ollama.Call", broken)
+    monkeypatch.setattr("copydesk.providers.model.FIRST_WAIT_SEC", 0)
+    vendor = serve(OllamaMock, *[Say(calls=READ)] * 3)
+
+    error = site_on(vendor).chat().error
+
+    assert (error["code"], len(vendor.requests)) == ("internal", 1)
+    assert "provider" not in error["message"]
+    assert [type(each) for each in reported] == [fault]
 
 
 @pytest.mark.parametrize(("stop", "reason"), [("max_tokens",) * 2, ("refusal",) * 2, ("broken", "error")])

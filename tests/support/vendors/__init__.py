@@ -8,7 +8,7 @@ from tests.support.vendors.anthropic import AnthropicMock
 from tests.support.vendors.bedrock import BedrockMock
 from tests.support.vendors.gemini import GeminiMock
 from tests.support.vendors.ollama import OllamaMock
-from tests.support.vendors.openai_chat import CompatibleMock, OpenRouterMock
+from tests.support.vendors.openai_chat import CompatibleMock, DeepSeekMock, OpenRouterMock
 from tests.support.vendors.openai_responses import OpenAIMock
 from tests.support.vendors.server import Raw, Say, Silence, sse
 
@@ -19,6 +19,7 @@ __all__ = [
     "AnthropicMock",
     "BedrockMock",
     "CompatibleMock",
+    "DeepSeekMock",
     "GeminiMock",
     "OllamaMock",
     "OpenAIMock",

@@ -83,6 +83,14 @@ class BedrockMock(Vendor):
         if "anthropic" not in request.path:
             cached = [message for message in messages if blocks_of(message, "cachePoint")]
             require(not cached, "extraneous key [cachePoint] is not permitted")
+            require(
+                "additionalModelRequestFields" not in body, "extraneous key [tool_choice] is not permitted"
+            )
+        if re.search("llama|pixtral|palmyra", request.path):
+            mixed = [each for each in messages if blocks_of(each, "toolResult") and blocks_of(each, "text")]
+            require(
+                not mixed, "Conversation blocks and tool result blocks cannot be provided in the same turn."
+            )
         for index in range(len(messages)):
             self.check_message(body, index)
 

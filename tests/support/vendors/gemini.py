@@ -50,6 +50,8 @@ class GeminiMock(Vendor):
             == [(each["name"], each.get("id")) for each in answers],
             "the number of function response parts must equal the number of function call parts",
         )
+        mixed = answers and len(answers) < len(turn["parts"])
+        require(not mixed, "Requests ending with a model turn are not supported.")
         require(not any(has_ref(each["response"]) for each in answers), "The referenced name matches no part")
         for first in parts_with(turn, "functionCall")[:1]:
             signed = first.get("thoughtSignature") == signature(first["functionCall"])

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.vendors.openai_chat import require_paired
+from tests.support.vendors.openai_chat import require_order, require_paired
 from tests.support.vendors.server import Vendor, keywords, pieces, require
 
 
@@ -33,6 +33,7 @@ class OllamaMock(Vendor):
                 "a keyword would vanish",
             )
         require_paired(body["messages"])
+        require_order(body)
         for message in body["messages"]:
             for call in message.get("tool_calls", ()):
                 require(

@@ -24,6 +24,14 @@ def require_paired(messages):
     require(not waiting, "a message with 'tool_calls' must be followed by tool messages")
 
 
+def require_order(body):
+    """Mistral's chat template refuses these orders, whichever server runs it."""
+    if "mistral" in body["model"]:
+        roles = " ".join(message["role"] for message in body["messages"])
+        require("tool user" not in roles, "Unexpected role 'user' after role 'tool'")
+        require("user user" not in roles, "conversation roles must alternate user and assistant")
+
+
 class CompatibleMock(Vendor):
     provider = "openai-compatible"
     model = "local-model"
@@ -42,6 +50,7 @@ class CompatibleMock(Vendor):
             )
             require("tools" not in body or body.get("reasoning_effort") == "none", refusal)
         require_paired(body["messages"])
+        require_order(body)
         for message in body["messages"]:
             require(message["content"] or message.get("tool_calls"), "a message needs content or tool_calls")
             for call in message.get("tool_calls", ()):
@@ -72,6 +81,25 @@ class CompatibleMock(Vendor):
                 usage = {"prompt_tokens": say.usage[0], "completion_tokens": say.usage[1]}
                 yield from sse({"choices": [], "usage": usage})
             yield from sse("[DONE]")
+
+
+class DeepSeekMock(CompatibleMock):
+    """DeepSeek in thinking mode. It thinks before a turn that has words, and not before a bare call."""
+
+    model = "deepseek-v4-pro"
+
+    def check(self, request):
+        super().check(request)
+        for message in request.body["messages"]:
+            lacks_it = message["role"] == "assistant" and "reasoning_content" not in message
+            require(
+                not lacks_it, "The `reasoning_content` in the thinking mode must be passed back to the API."
+            )
+
+    def stream(self, say, body):
+        if say.text:
+            yield from sse(chunk(reasoning_content="I should look."))
+        yield from super().stream(say, body)
 
 
 class OpenRouterMock(CompatibleMock):
