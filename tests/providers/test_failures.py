@@ -119,7 +119,7 @@ def test_a_model_without_tool_use_is_reported_and_not_worked_around(serve, mock,
         (
             BedrockMock,
             "Model access is denied due to IAM user or service role is not authorized to perform "
-            "the required AWS Marketplace actions (aws-marketplace:ViewSubscriptions, aws-marketplace:Subscribe)",
+            "the required AWS Marketplace actions (aws-marketplace:ViewSubscriptions)",
             "one message from the Bedrock console",
         ),
         (BedrockMock, "You don't have access to the model with the specified model ID.", "Bedrock console"),

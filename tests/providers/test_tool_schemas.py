@@ -5,8 +5,9 @@ from typing import Annotated
 import pytest
 from pydantic import BaseModel, RootModel, StringConstraints, create_model
 
-from copydesk import Answer, Tool
+from copydesk import Answer, Tool, create_app
 from copydesk.wire import dumps
+from tests.support.desk import settings_for
 from tests.support.vendors import Say
 
 
@@ -75,6 +76,6 @@ def test_models_that_all_hold_each_other_give_a_schema_of_bounded_size():
 
 
 @pytest.mark.parametrize("unfit", [tool_taking(Price, "größe"), tool_taking(RootModel[list[Price]])])
-def test_a_tool_that_vendors_would_refuse_fails_its_check(unfit):
+def test_a_tool_that_vendors_would_refuse_stops_start_up(unfit, tmp_path):
     with pytest.raises(ValueError, match="must be"):
-        unfit.check()
+        create_app(settings_for(DATA_DIR=tmp_path), tools=[unfit])

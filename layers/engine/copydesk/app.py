@@ -74,6 +74,8 @@ def app_for(
 ) -> FastAPI:
     settings = site.settings
     _check(settings)
+    for own in tools:
+        own.check()
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.services = Services(site, Catalogue(settings, site.keyring, providers), SignIn(site), tools)
     for router in _routers(settings, function):

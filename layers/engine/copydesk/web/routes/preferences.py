@@ -3,12 +3,11 @@
 from fastapi import APIRouter
 
 from copydesk.access import Actor
-from copydesk.assistant.spending import Spending
 from copydesk.content.style import StyleGuide
 from copydesk.operations.save_rules import save_style_guide
+from copydesk.operations.spending import UsageReport, usage_report
 from copydesk.store.schemas import style_guide_in_force
 from copydesk.web.dependencies import Admin, TheSite, Version, Viewer
-from copydesk.wire import JsonObject
 
 router = APIRouter(prefix="/api/settings", tags=["settings"])
 
@@ -39,6 +38,6 @@ def save_style(user: Admin, site: TheSite, asked: StyleSave) -> VersionedStyleGu
 
 
 @router.get("/usage")
-def usage(user: Admin, site: TheSite) -> JsonObject:
+def usage(user: Admin, site: TheSite) -> UsageReport:
     """Tokens used so far, beside the limits."""
-    return Spending(site, user).report()
+    return usage_report(site, user)
