@@ -136,3 +136,67 @@ def test_more_documents_than_a_proposal_holds_are_refused_with_the_limit(many, m
 def test_rewording_a_tags_alt_text_is_no_change_of_code(desk, body, kinds):
     desk.save("pages/a", body=body)
     assert flag_kinds(desk.chat(edit("pages/a", 1, "Acme", "Apex")).last) == kinds
+
+
+def messages(card, kind):
+    return [flag["message"] for flag in card.get("flags") or [] if flag["kind"] == kind]
+
+
+def test_a_renamed_heading_names_the_links_of_other_pages_and_mends_its_own(desk):
+    desk.save("pages/a", body="## The depot\n\n[Up](#the-depot)")
+    desk.save("pages/b", body="[See](a.md#the-depot)")
+    card = replace(desk, find="depot", replace="yard")
+    assert messages(card, "anchor") == [
+        "The heading's anchor #the-depot becomes #the-yard. "
+        "These links to it would break: a.md#the-depot in pages/b (en)."
+    ]
+    desk.confirmed(card)
+    assert desk.read("pages/a")["body"] == "## The yard\n\n[Up](#the-yard)"
+
+
+def test_a_link_that_the_same_proposal_mends_is_not_named(desk):
+    desk.save("pages/a", body="## The depot")
+    desk.save("pages/b", body="[See](a.md#the-depot)")
+    [message] = messages(replace(desk, find="depot", replace="yard", includeLinks=True), "anchor")
+    assert "pages/b" not in message
+
+
+def test_the_form_and_the_assistant_are_told_what_an_edit_breaks(desk):
+    desk.save("pages/a", body="## The depot\n\n:::tip\nHot.\n:::")
+    desk.save("pages/b", body="[See](a.md#the-depot)")
+    card = desk.chat(edit("pages/a", 1, "depot\n\n:::tip", "yard\n\n:::hint")).last
+    saved = desk.ok(
+        "PUT", "/api/content/pages/a", {"body": "## The yard\n\n:::hint\nHot.\n:::", "basedOnVersion": 1}
+    )
+    for answer in (card, saved):
+        assert messages(answer, "structure") == ["The marker :::tip became :::hint."]
+        assert "pages/b (en)" in messages(answer, "anchor")[0]
+
+
+def test_a_draft_with_broken_structure_is_not_saved_without_a_confirm(desk):
+    card = desk.chat(call("create_draft", **ref("pages/a"), fields={"title": "A"}, body=":::tip\nHot.")).last
+    assert (card["status"], "structure" in flag_kinds(card)) == ("pending", True)
+
+
+def test_a_person_may_change_a_closed_address_and_the_assistant_may_not(desk):
+    desk.save("landing/a", {"title": "A", "cta": {"label": "Go", "link": "https://old.example/a"}})
+    recipe = {"find": "old.example", "replace": "new.example", "includeLinks": True}
+    assert desk.chat(call("find_and_replace", **recipe)).statuses == ["done"]
+    desk.confirmed(replace(desk, **recipe))
+    assert desk.read("landing/a")["fields"]["cta"]["link"] == "https://new.example/a"
+
+
+def test_a_document_that_would_grow_too_large_is_left_out_before_its_text_is_built(desk):
+    desk.save("pages/long", body="x " * 3_000)
+    desk.save("pages/short", body="x")
+    card = replace(desk, find="x", replace="y" * 1_000)
+    assert [each["slug"] for each in card["documents"]] == ["short"]
+    assert "would make the document 3,003," in card["rejected"][0]["reason"]
+
+
+def test_a_replacement_that_adds_too_much_to_the_site_is_refused_whole(desk):
+    for number in range(11):
+        desk.save(f"pages/p{number}", body="x " * 1_900)
+    answer = desk.send("POST", "/api/proposals/replace", {"find": "x", "replace": "y" * 1_000})
+    assert answer.status_code == 413
+    assert "more than 20,000,000 bytes" in answer.json()["error"]

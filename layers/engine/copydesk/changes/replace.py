@@ -12,7 +12,7 @@ from pydantic import StringConstraints
 
 from copydesk.changes.anchors import id_named_by, lost_anchors, renamed_ids
 from copydesk.changes.dates import is_date
-from copydesk.changes.replacing.budget import MAX_MATCHES_IN_A_DOCUMENT, ReplaceBudget, ReplacementTooLarge
+from copydesk.changes.replacing.budget import MAX_MATCHES_IN_A_DOCUMENT, ReplaceBudget
 from copydesk.changes.replacing.rewriting import splices_for
 from copydesk.changes.replacing.staying import IN_A_LINK_TARGET, Staying
 from copydesk.content.document import MAX_DOCUMENT_BYTES, Content
@@ -23,8 +23,6 @@ from copydesk.errors import TooLarge
 from copydesk.markdown.splices import Splice, spliced
 from copydesk.search.phrases import Occurrence, Phrase, Places
 from copydesk.wire import Shape
-
-__all__ = ["Recipe", "ReplaceBudget", "Replaced", "ReplacementTooLarge", "replace_in"]
 
 _OWN_LINK = re.compile(r"""(?:\]\(|\]:|=)[\s<"']*+#""")
 
@@ -48,9 +46,12 @@ class Replaced(NamedTuple):
 
 
 @dataclass
-class _Matches:
-    """A document's matches, sorted by what becomes of them."""
+class FoundMatches:
+    """A document's matches, sorted by what becomes of them. No text has been built yet."""
 
+    content: Content
+    fields: Sequence[Field]
+    recipe: Recipe
     chosen: dict[Passage, list[Occurrence]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     # The ids that the page's links to its own headings name, once for each match in such a link.
@@ -58,49 +59,21 @@ class _Matches:
 
 
 def replace_in(
-    content: Content,
-    fields: Sequence[Field],
-    recipe: Recipe,
-    *,
-    by_person: bool = False,
-    mdx: bool = False,
-    budget: ReplaceBudget | None = None,
+    content: Content, fields: Sequence[Field], recipe: Recipe, *, by_person: bool = False, mdx: bool = False
 ) -> Replaced:
-    """`by_person` lets `include_links` reach closed addresses, and `mdx` says that the body is MDX.
+    """`by_person` lets `include_links` reach closed addresses, and `mdx` says that the body is MDX."""
+    matches = find_matches(content, fields, recipe, by_person=by_person, budget=ReplaceBudget())
+    return replace_matches(matches, mdx=mdx)
 
-    Before it builds any text, it raises `TooLarge` if this document cannot take the replacement, or
-    `ReplacementTooLarge` if the `budget` that a request's documents share is spent.
+
+def find_matches(
+    content: Content, fields: Sequence[Field], recipe: Recipe, *, by_person: bool, budget: ReplaceBudget
+) -> FoundMatches:
+    """Raises `TooLarge` if this document cannot take the replacement.
+
+    Raises `ReplacementTooLarge` once the budget, which a request's documents share, is spent.
     """
-    budget = budget or ReplaceBudget()
-    matches = _sorted_matches(content, fields, recipe, by_person, budget)
-    if matches.chosen:
-        _check_growth(content, fields, matches, recipe, budget)
-
-    count = 0
-    texts = {}
-    keep_breaks = "\n" not in recipe.find and "<br" not in recipe.find.lower()
-    for passage, chosen in matches.chosen.items():
-        is_mdx = mdx and passage.part == "body"
-        splices = splices_for(passage, chosen, recipe.replace, keep_breaks=keep_breaks, mdx=is_mdx)
-        text = spliced(passage.text, splices)
-        if passage.part == "fields" and is_date(passage.text) and not is_date(text):
-            matches.left_out[f"in the date {without_indexes(passage.path)}"] += len(chosen)
-            continue
-        count += len(chosen)
-        texts[passage] = text
-    replaced = _with_texts(content, texts)
-
-    renamed = {}
-    if texts and _links_to_itself(content, fields):
-        renamed = renamed_ids(lost_anchors(content, replaced, fields))
-    matches.left_out.update(IN_A_LINK_TARGET for anchor in matches.own_anchors if anchor not in renamed)
-    return Replaced(_with_own_links_mended(replaced, fields, renamed), count, matches.left_out)
-
-
-def _sorted_matches(
-    content: Content, fields: Sequence[Field], recipe: Recipe, by_person: bool, budget: ReplaceBudget
-) -> _Matches:
-    matches = _Matches()
+    matches = FoundMatches(content, fields, recipe)
     for passage, found in _occurrences(content, fields, recipe, budget):
         include_links = recipe.include_links and _can_be_written(content, passage)
         staying = Staying(passage, recipe.replace, include_links=include_links, by_person=by_person)
@@ -111,7 +84,33 @@ def _sorted_matches(
                 matches.left_out[reason] += 1
             elif passage.text[match.start : match.end] != recipe.replace:
                 matches.chosen.setdefault(passage, []).append(match)
+    if matches.chosen:
+        budget.count_growth(_checked_growth(matches))
     return matches
+
+
+def replace_matches(matches: FoundMatches, *, mdx: bool = False) -> Replaced:
+    recipe = matches.recipe
+    keep_breaks = "\n" not in recipe.find and "<br" not in recipe.find.lower()
+    left_out = matches.left_out.copy()
+    count = 0
+    texts = {}
+    for passage, chosen in matches.chosen.items():
+        is_mdx = mdx and passage.part == "body"
+        splices = splices_for(passage, chosen, recipe.replace, keep_breaks=keep_breaks, mdx=is_mdx)
+        text = spliced(passage.text, splices)
+        if passage.part == "fields" and is_date(passage.text) and not is_date(text):
+            left_out[f"in the date {without_indexes(passage.path)}"] += len(chosen)
+        else:
+            count += len(chosen)
+            texts[passage] = text
+    content = _with_texts(matches.content, texts)
+
+    renamed = {}
+    if texts and _links_to_itself(content, matches.fields):
+        renamed = renamed_ids(lost_anchors(matches.content, content, matches.fields))
+    left_out.update(IN_A_LINK_TARGET for anchor in matches.own_anchors if anchor not in renamed)
+    return Replaced(_with_own_links_mended(content, matches.fields, renamed), count, left_out)
 
 
 def _occurrences(
@@ -139,20 +138,19 @@ def _can_be_written(content: Content, passage: Passage) -> bool:
     return passage.part != "fields" or value_at(content.fields, passage.path) == passage.text
 
 
-def _check_growth(
-    content: Content, fields: Sequence[Field], matches: _Matches, recipe: Recipe, budget: ReplaceBudget
-) -> None:
+def _checked_growth(matches: FoundMatches) -> int:
+    """How many bytes the document would gain, if it has room for them."""
     growth = 0
     for passage, chosen in matches.chosen.items():
-        growth += len(chosen) * _size(recipe.replace)
+        growth += len(chosen) * _size(matches.recipe.replace)
         growth -= sum(_size(passage.text[match.start : match.end]) for match in chosen)
-    size = growth + sum(_size(passage.text) for passage in passages(content, fields))
+    size = growth + sum(_size(passage.text) for passage in passages(matches.content, matches.fields))
     if size > MAX_DOCUMENT_BYTES:
         raise TooLarge(
             f"The replacement would make the document {size:,} bytes, and the limit is "
             f"{MAX_DOCUMENT_BYTES:,}. Use a shorter text, or split the document."
         )
-    budget.count_growth(growth)
+    return growth
 
 
 def _size(text: str) -> int:

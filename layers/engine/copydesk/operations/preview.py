@@ -28,8 +28,7 @@ def preview(site: Site, user: User, token: str, offset: int = 0, part: int = 0) 
     plans = _page_of_plans(opened, offset)
     if not plans:
         return Preview(changes=[], has_more=False)
-    flagger = Flagger(site)
-    differences = (plan_difference(plan, flagger.flags(plan)) for plan in plans)
+    differences = map(plan_difference, plans, Flagger(site).flags_of_each(plans))
     first, next_part = part_of(next(differences), part)
     changes = [first, *as_many_as_fit(differences, 0 if first.cut else _PAGE_BYTES - first.sent_bytes())]
     has_more = offset + len(changes) < len(opened.proposal.targets)

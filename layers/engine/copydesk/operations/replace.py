@@ -1,13 +1,14 @@
 """Proposing to replace literal text across the site."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from copydesk.access import User
-from copydesk.changes.replace import Recipe, replace_in
-from copydesk.content.document import Ref
-from copydesk.errors import Fault, Invalid
+from copydesk.changes.replace import FoundMatches, Recipe, find_matches, replace_matches
+from copydesk.changes.replacing.budget import ReplaceBudget, ReplacementTooLarge
+from copydesk.content.document import Document, Ref
+from copydesk.errors import Fault, Invalid, TooLarge
 from copydesk.operations.site_view import SiteView
 from copydesk.store.site import Site
 from copydesk.wording import counted
@@ -20,6 +21,8 @@ _MAX_NAMED = 500
 
 
 class Replacement(Recipe):
+    """A recipe, and the part of the site that it is for."""
+
     collection: str | None = None
     locale: str | None = None
 
@@ -57,14 +60,18 @@ def replacing(site: SiteView, replacement: Replacement, *, by_person: bool) -> W
     occurrences = {}
     left_out = []
     passed_over: Counter[str] = Counter()
-    for document in site.documents(replacement.collection, replacement.locale):
-        fields = site.collection(document.ref.collection).fields
-        replaced = replace_in(document.content, fields, recipe)
+    documents = site.documents(replacement.collection, replacement.locale)
+    for document, matches in _matches_in_each(site, documents, recipe, by_person):
+        edit = Edit(ref=document.ref, based_on=document.version, steps=steps)
+        if matches is None:  # the planner refuses this one document, and gives the reason
+            edits.append(edit)
+            continue
+        replaced = replace_matches(matches)
         passed_over += replaced.left_out
         left_out += [Fault(str(document.ref), f"{number} {why}") for why, number in replaced.left_out.items()]
         if not replaced.content.equals(document.content):
             occurrences[document.ref] = replaced.count
-            edits.append(Edit(ref=document.ref, based_on=document.version, steps=steps))
+            edits.append(edit)
     return _Replacing(
         edits,
         title=f"Replace “{recipe.find[:200]}” with “{recipe.replace[:200]}”",
@@ -72,3 +79,24 @@ def replacing(site: SiteView, replacement: Replacement, *, by_person: bool) -> W
         occurrences=occurrences,
         passed_over=passed_over,
     )
+
+
+def _matches_in_each(
+    site: SiteView, documents: Iterable[Document], recipe: Recipe, by_person: bool
+) -> list[tuple[Document, FoundMatches | None]]:
+    """All are found before any is replaced, so that a request that is too large is refused at once.
+
+    A document that cannot take the replacement has None.
+    """
+    budget = ReplaceBudget()
+    found: list[tuple[Document, FoundMatches | None]] = []
+    for document in documents:
+        fields = site.collection(document.ref.collection).fields
+        try:
+            matches = find_matches(document.content, fields, recipe, by_person=by_person, budget=budget)
+        except ReplacementTooLarge:
+            raise
+        except (TooLarge, Invalid):
+            matches = None
+        found.append((document, matches))
+    return found

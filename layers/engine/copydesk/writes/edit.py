@@ -116,7 +116,10 @@ class FindReplace(Shape):
     recipe: Recipe
 
     def apply(self, copy: WorkingCopy) -> None:
-        content = replace_in(copy.content, copy.fields, self.recipe).content
+        replaced = replace_in(
+            copy.content, copy.fields, self.recipe, by_person=not copy.is_by_model, mdx=copy.outset.is_mdx()
+        )
+        content = replaced.content
         copy.set_fields(content.fields, copy.content.fields)
         copy.set_body(content.body)
 

@@ -14,6 +14,7 @@ from copydesk.content.style import StyleGuide
 from copydesk.content.values import is_empty, leaves, slots
 from copydesk.store.site import Site
 from copydesk.wording import first_few
+from copydesk.writes.breakage import broken_anchors, broken_structure
 from copydesk.writes.differences import as_text, comparisons
 from copydesk.writes.edit import CarryValues
 from copydesk.writes.plan import Plan
@@ -32,11 +33,22 @@ class Flagger:
 
     def doubts(self, plan: Plan) -> list[Flag]:
         """Why a person must see this plan before it is saved, whatever the policy allows."""
-        return self._slug_flags(plan) + self._guard(
-            plan.collection.fields, plan.content_before, plan.after.content
-        )
+        guarded = self._guard(plan.collection.fields, plan.content_before, plan.after.content)
+        return [*self._slug_flags(plan), *guarded, *broken_structure(plan)]
+
+    def flags_of_each(self, plans: Sequence[Plan]) -> list[list[Flag]]:
+        """The flags of plans that are proposed together."""
+        anchors = broken_anchors(self._site, plans)
+        return [
+            [*broken_structure(plan), *lost, *self._own_flags(plan)]
+            for plan, lost in zip(plans, anchors, strict=True)
+        ]
 
     def flags(self, plan: Plan) -> list[Flag]:
+        [flags] = self.flags_of_each([plan])
+        return flags
+
+    def _own_flags(self, plan: Plan) -> list[Flag]:
         if plan.after.deleted:
             return [Flag("live", "This page is live, and goes offline.")] if plan.live_before else []
         if plan.ref.is_site_part:

@@ -76,7 +76,7 @@ def propose(
         destructive=any(plan.effects & {"delete", "unpublish"} for plan in plans),
         expires_at=timestamp(proposal.expires),
     )
-    flags = [flagger.flags(plan) for plan in plans]
+    flags = flagger.flags_of_each(plans)
     card = Activity(
         status="pending",
         summary=f"Waiting for confirmation: {proposal.title}. {offer.note}".strip(),

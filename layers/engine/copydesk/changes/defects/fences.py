@@ -43,6 +43,8 @@ def open_colon_fences(page: Parsed) -> Iterator[Defect]:
     for kind, start, end in page.spans:
         if kind != "marker" or not page.source.startswith(":::", start):
             continue
+        if page.source.endswith("# ", 0, start):  # in a heading it is text
+            continue
         marker = page.source[start:end]
         has_attributes = page.source[end : end + _NEARBY_CHARS].partition("\n")[0].strip()
         if marker.strip(":") or has_attributes:

@@ -10,7 +10,13 @@ from copydesk.markdown.parsed import Parsed
 from copydesk.markdown.splices import blank, spliced
 
 _REFERENCE = re.compile(
-    r"(?<![\\\w\]])\[(?P<text>[^\[\]]{1,999}+)\](?:\[(?P<label>[^\[\]]{0,999}+)\])?(?![(:])"
+    r"""
+    (?<!\\) (?: (?<![\w\]]) | (?=\[\^) )       # only a footnote follows a word: items[0] is no link
+    \[ (?P<text> [^\[\]]{1,999}+ ) \]
+    (?: \[ (?P<label> [^\[\]]{0,999}+ ) \] )?
+    (?![(:])
+    """,
+    re.VERBOSE,
 )
 _BROKEN_LINK = re.compile(r"(?<!\\)\](?:\(|[ ]\((?=https?://|/|\#))")
 _STRONG_MARKS = re.compile(r"(?<![\\*])(?:(?<=\S)\*\*(?!\*)|\*\*(?=[^\s*]))")

@@ -31,7 +31,8 @@ from copydesk.web.documents import ListedDocument, WholeDocument
 from copydesk.web.paging import Paged, TheWindow
 from copydesk.wire import Json, JsonObject, Payload, Shape
 from copydesk.writes.activity import shown_faults
-from copydesk.writes.differences import ShownRef
+from copydesk.writes.breakage import broken_anchors, broken_structure
+from copydesk.writes.differences import ShownRef, shown_flags
 
 router = APIRouter(prefix="/api", tags=["content"])
 
@@ -146,7 +147,9 @@ def save_document(user: Editor, site: TheSite, ref: TheRef, asked: Save) -> Whol
         seo=asked.seo,
         refuse_loss=asked.refuse_loss,
     )
-    remarks = {"removed": shown_faults(plan.removed) or None}
+    [lost_anchors] = broken_anchors(site, [plan])
+    flags = [*broken_structure(plan), *lost_anchors]
+    remarks = {"removed": shown_faults(plan.removed) or None, "flags": shown_flags(flags) or None}
     return WholeDocument.of_document(plan.after).model_copy(update=remarks)
 
 

@@ -1,0 +1,46 @@
+"""What plans would break: a page's own structure, and the links to its headings."""
+
+import re
+from collections.abc import Sequence
+
+from copydesk.changes.anchors import LostAnchor, anchor_flags, lost_anchors
+from copydesk.changes.flags import Flag
+from copydesk.changes.structure import structure_flags
+from copydesk.seo.inbound_links import inbound_links
+from copydesk.store.site import Site
+from copydesk.writes.differences import comparisons
+from copydesk.writes.edit import CarryValues
+from copydesk.writes.plan import Plan
+
+_MATTERS_TO_MDX = re.compile(r"[<{]|^(?:import|export) ", re.MULTILINE)
+
+
+def broken_structure(plan: Plan) -> list[Flag]:
+    if not _edits_a_page(plan):
+        return []
+    flags = []
+    for before, after in comparisons(plan):
+        # Asking whether a page is MDX can cost reads of the table.
+        mdx = before.body != after.body and bool(_MATTERS_TO_MDX.search(after.body)) and plan.is_mdx()
+        flags += structure_flags(before, after, plan.collection.fields, mdx=mdx)
+    return list(dict.fromkeys(flags))
+
+
+def broken_anchors(site: Site, plans: Sequence[Plan]) -> list[list[Flag]]:
+    """The flags of each plan. Plans are judged together, since one may mend the links to another's page."""
+    lost = {plan.ref: _lost_by(plan) for plan in plans}
+    links = inbound_links(site, lost, [plan.after for plan in plans])
+    return [anchor_flags(lost[plan.ref], links.get(plan.ref)) for plan in plans]
+
+
+def _lost_by(plan: Plan) -> list[LostAnchor]:
+    if not _edits_a_page(plan):
+        return []
+    lost = []
+    for before, after in comparisons(plan):
+        lost += lost_anchors(before, after, plan.collection.fields)
+    return list(dict.fromkeys(lost))
+
+
+def _edits_a_page(plan: Plan) -> bool:
+    return not (plan.after.deleted or plan.ref.is_site_part or plan.edit.has(CarryValues))
