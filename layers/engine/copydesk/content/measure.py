@@ -22,7 +22,8 @@ GRAPHEME = r"\p{Regional_Indicator}{1,2}|\X"
 
 # Rough lengths of a word, in code points. Counting exactly would take a dictionary for each language.
 _WORD_LENGTHS = {HAN: 1.6, KANA: 2.2, SOUTHEAST_ASIAN: 4.5}
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+# From a letter or a digit to the next space or dash, so that a sign on its own is no word.
+_SPACED_WORD = re.compile(r"[^\W_][^\s—]*+")
 
 
 @cache
@@ -53,9 +54,8 @@ def visible_length(value: str, field_type: FieldType) -> int:
 def word_count(text: str) -> int:
     """In scripts without spaces this is an estimate, from the usual length of their words."""
     estimate = 0.0
-    if not text.isascii():
+    if not text.isascii() and re.search(f"[{UNSPACED}]", text):
         for script, word_length in _WORD_LENGTHS.items():
             text, characters = re.subn(f"[{script}]", " ", text)
             estimate += characters / word_length
-    spaced_words = [word for word in text.replace("—", " ").split() if _LETTER_OR_DIGIT.search(word)]
-    return math.ceil(estimate) + len(spaced_words)
+    return math.ceil(estimate) + len(_SPACED_WORD.findall(text))

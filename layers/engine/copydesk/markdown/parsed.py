@@ -119,7 +119,9 @@ class Parsed:
     @cached_property
     def _masked(self) -> str:
         """What the parser reads: the source at the same offsets, without its template tags."""
-        text = _LONE_CARRIAGE_RETURN.sub("\n", self.source).replace("\0", "\ufffd")
+        text = self.source.replace("\0", "\ufffd")
+        if "\r" in text:
+            text = _LONE_CARRIAGE_RETURN.sub("\n", text)
         return masked(text, self._templates)
 
     @cached_property

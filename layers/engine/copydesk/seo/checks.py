@@ -73,10 +73,11 @@ def _thin_content(page: PageReading) -> Iterator[AuditFinding]:
     body = page.content.body
     if page.document.ref.slug == HOME_SLUG or "{{" in body or "{%" in body:
         return
-    if sum(len(passage.text) for passage in page.prose) > _SURELY_NOT_THIN:
+    sources = [*page.plain_texts, *(text.source for text in page.texts)]
+    if sum(map(len, sources)) > _SURELY_NOT_THIN:
         return
-    plain = [passage.text for passage in page.prose if passage.type not in ("markdown", "richtext")]
-    words = sum(map(word_count, [*plain, *map(shown_text, page.texts)]))
+    shown = [*page.plain_texts, *map(shown_text, page.texts)]
+    words = sum(map(word_count, shown))
     if words < THIN_WORDS:
         message = f"The page has about {counted(words, 'word')}, which gives a search little to match."
         yield page.finding("info", "thin_content", message)

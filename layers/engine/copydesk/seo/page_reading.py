@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from copydesk.content.document import Document
-from copydesk.content.fields import PROSE_TYPES, Collection
+from copydesk.content.fields import PROSE_TYPES, Collection, FieldType
 from copydesk.content.page import Page, description_of, title_of
-from copydesk.content.passages import passages
 from copydesk.content.style import StyleGuide
-from copydesk.content.values import slots
+from copydesk.content.values import slots, texts
 from copydesk.markdown.limits import TooIntricate
-from copydesk.markdown.parsed import Parsed
+from copydesk.markdown.parsed import Parsed, parse
 from copydesk.seo.findings import AuditCheck, AuditFinding, Severity
 from copydesk.settings import SiteSettings
 
@@ -38,14 +37,17 @@ class PageReading:
         self.title = title_of(self.content)
         self.description = description_of(self.content)
         self.slots = list(slots(collection.fields, self.content.fields))
-        self.prose = [each for each in passages(self.content, collection.fields) if each.type in PROSE_TYPES]
+        # The prose that has no markup, such as the title.
+        self.plain_texts: list[str] = []
         # The texts that can hold links and headings, with the body last.
         self.texts: list[Parsed] = []
         # Why a text had to be left out of those, if one had.
         self.refusal: str | None = None
-        for passage in self.prose:
-            if passage.type in ("markdown", "richtext") and passage.text:
-                self._add_text(passage.parsed)
+        for slot in self.slots:
+            if slot.value and slot.field.type in PROSE_TYPES:
+                for text in texts(slot.value):
+                    self._add_text(text, slot.field.type)
+        self._add_text(self.content.body, "markdown")
 
     @property
     def has_items(self) -> bool:
@@ -61,10 +63,14 @@ class PageReading:
     def finding(self, severity: Severity, check: AuditCheck, message: str) -> AuditFinding:
         return AuditFinding.of(self.document.ref, severity, check, message)
 
-    def _add_text(self, text: Parsed) -> None:
-        try:
-            text.check_limits()
-        except TooIntricate as error:
-            self.refusal = error.message
-        else:
-            self.texts.append(text)
+    def _add_text(self, text: str, field_type: FieldType) -> None:
+        if field_type not in ("markdown", "richtext"):
+            self.plain_texts.append(text)
+        elif text:
+            parsed = parse(text, "markdown" if field_type == "markdown" else "html")
+            try:
+                parsed.check_limits()
+            except TooIntricate as error:
+                self.refusal = error.message
+            else:
+                self.texts.append(parsed)
