@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html.entities import codepoint2name
 from string import punctuation
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from copydesk.content.measure import UNSPACED
 from copydesk.markdown.escapes import ENTITY
 from copydesk.markdown.splices import with_line_ending
 from copydesk.search.places import LINE_BREAK_TAG, Places, TextPlace
 
-__all__ = ["Occurrence", "Phrase", "Place", "Places", "TextPlace"]
-
-Place: TypeAlias = TextPlace
+__all__ = ["Occurrence", "Phrase", "Places"]
 
 _QUOTES_ALIKE = ("'‘’ʼ", '"“”„')
 _ENTITY_NAMES = codepoint2name | {ord("'"): "apos"}
