@@ -2,11 +2,16 @@
 
 import random
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from benchmarks import pages, servers
 from benchmarks.figures import Figure, timed
 from copydesk.changes.diff import body_hunks
+from copydesk.changes.replace import Recipe, replace_in
+from copydesk.changes.structure import structure_flags
+from copydesk.content.document import Content
 from copydesk.content.sanitise import sanitise
 from copydesk.markdown.sections import sections
 from copydesk.testing import call
@@ -30,6 +35,17 @@ MARKDOWN = {
     "Japanese without breaks": _repeating("こんにちは。"),
     "unclosed marks": _repeating("[a](<b `{{ "),
 }
+REPLACED = {
+    "paragraphs": _repeating("Acme makes [tools](/tools) for every trade, and ships them today.\n\n"),
+    "one line": _repeating("Acme makes tools for every trade, and ships them today. "),
+    "a table": lambda length: "| a | b |\n|---|---|\n" + _repeating(f"| Acme | {'word ' * 10}|\n")(length),
+}
+# The bodies of a site, and what each "e" in them is replaced with.
+TOO_LARGE = {
+    "one page of 576 KB": ([_repeating("The same line again, here.\n")(576_000)], "x" * 1_000),
+    "one page with 300,000 matches": (["e " * 300_000], "a"),
+    "100 pages that each grow by 1.5 MB": (["e " * 1_500] * 100, "x" * 1_000),
+}
 HTML = {
     "paragraphs": _repeating('<p>Some <a href="/a" onclick="x()">text</a>.</p>'),
     "list items, unclosed": lambda length: "<ul>" + _repeating("<li onclick=x>An item")(length),
@@ -40,6 +56,9 @@ HTML = {
 def measure() -> Iterator[Figure]:
     yield _one_word_edit()
     yield _slowest_refusal()
+    yield from _refused_replacements()
+    yield _growth("replacing a word", REPLACED, _replacing)
+    yield _growth("structure flags", MARKDOWN, _comparing_structure)
     yield _growth("diff, 50 words changed", MARKDOWN, _diffing)
     yield _growth("sections", MARKDOWN, _sectioning)
     yield _growth("sanitising", HTML, _sanitising)
@@ -85,6 +104,28 @@ def _slowest_refusal() -> Figure:
     )
 
 
+def _refused_replacements() -> Iterator[Figure]:
+    """Memory is measured in a second run, since tracing slows the first."""
+    times = {}
+    peaks = {}
+    for kind, (bodies, replacement) in TOO_LARGE.items():
+        with servers.embedded_store() as store, Desk(pages.open_site(store).settings) as desk:
+            for number, body in enumerate(bodies):
+                desk.save(f"pages/p{number}", body=body)
+            request = ("POST", "/api/proposals/replace", {"find": "e", "replace": replacement})
+            times[kind], answer = timed(desk.send, *request)
+            assert "the limit" in answer.text, answer.text
+            assert "pending" not in answer.json()
+            tracemalloc.start()
+            desk.send(*request)
+            peaks[kind] = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+    slowest = max(times, key=times.get)
+    largest = max(peaks, key=peaks.get)
+    yield Figure("the slowest refusal of an oversized replacement", times[slowest], "ms", 2000, note=slowest)
+    yield Figure("the most that such a refusal allocates", peaks[largest], "MB", 200, note=largest)
+
+
 def _growth(name: str, texts: dict[str, Callable[[int], str]], work: Callable[[str, int], float]) -> Figure:
     """Eight times the text takes 8 times as long if the work is linear, and 64 times if it is quadratic."""
     times = {
@@ -104,6 +145,21 @@ def _diffing(before: str, run: int) -> float:
     )
     elapsed, hunks = timed(body_hunks, before, after)
     assert "".join(_changed(hunks)).count("CHANGED") == 50
+    return elapsed
+
+
+def _replacing(body: str, run: int) -> float:
+    content = Content(body=f"Run {run} at {time.time_ns()}\n\n{body}")  # new text, so that no cache answers
+    elapsed, replaced = timed(replace_in, content, [], Recipe(find="Acme", replace="A|B"))
+    assert replaced.count == body.count("Acme")
+    return elapsed
+
+
+def _comparing_structure(body: str, run: int) -> float:
+    before = f"Run {run} at {time.time_ns()}\n\n{body}"
+    compare = partial(structure_flags, mdx=False)
+    elapsed, flags = timed(compare, Content(body=before), Content(body=f":::tip\n{before}"), [])
+    assert ":::tip" in flags[0].message
     return elapsed
 
 

@@ -56,7 +56,13 @@ def test_whole_markdown_and_harmless_signs_stay_as_typed(typed):
 
 @pytest.mark.parametrize(
     ("typed", "expected"),
-    [("<5", "&lt;5"), ("{n}", "\\{n}"), ("a<br>", "a&lt;br>"), ("import duty", "&#105;mport duty")],
+    [
+        ("<5", "&lt;5"),
+        ("{n}", "\\{n}"),
+        ("a<br>", "a&lt;br>"),
+        ("<A b=c />", "&lt;A b=c />"),
+        ("import duty", "&#105;mport duty"),
+    ],
 )
 def test_mdx_is_given_no_code(typed, expected):
     assert replaced("under 5 ok", "under 5", typed, mdx=True).content.body == f"{expected} ok"

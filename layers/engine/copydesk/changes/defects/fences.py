@@ -8,7 +8,9 @@ from typing import NamedTuple
 from copydesk.changes.defects.defect import Defect, quoted_line
 from copydesk.markdown.parsed import Parsed
 
-_FENCE_LINE = re.compile(r"^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>[^`\r\n]*+)\r?$", re.MULTILINE)
+_FENCE_LINE = re.compile(
+    r"^(?P<lead>[ \t>]*+)(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>[^`\r\n]*+)\r?$", re.MULTILINE
+)
 _WORD = re.compile(r"\w++")
 _NEARBY_CHARS = 120
 # Each is compared with each, and a page with more changed markers is flagged already.
@@ -33,9 +35,15 @@ def open_code_fences(page: Parsed) -> Iterator[Defect]:
             continue
         opener, *inner = lines
         of_its_sort = [line for line in inner if line["fence"].startswith(opener["fence"])]
-        if not of_its_sort or any(line["info"] for line in of_its_sort):
+        if not of_its_sort or _takes_in_another(of_its_sort):
             start = quoted_line(page.source, block.start)
             yield Defect("code fence", f"The code block that starts with {start} is left open")
+
+
+def _takes_in_another(fence_lines: list[re.Match[str]]) -> bool:
+    """An example of a fence is indented further than the last line, which closes the block."""
+    indentation = len(fence_lines[-1]["lead"])
+    return any(line["info"] and len(line["lead"]) <= indentation for line in fence_lines)
 
 
 def open_colon_fences(page: Parsed) -> Iterator[Defect]:

@@ -27,10 +27,10 @@ _ATTRIBUTE_VALUE = re.compile(rf""""[^"]*+"|'[^']*+'|(?P<code>{EXPRESSION.patter
 _SIGN = re.compile(
     r"""
       ^ (?:[ \t>]++|[-+*][ ]|\d++[.)][ ])*+ (?P<fence> `{3,}+(?![^\n]*`) | ~{3,}+ )
-    | (?P<module> (?:\A|(?<=\n\n)|(?<=\n\r\n)) (?:import|export)[ ] )
+    | (?P<module> (?:\A\n?|(?<=\n\n)|(?<=\n\r\n)) (?:import|export)[ ] )
     | \\[!-/:-@\[-`{-~]
     | (?P<ticks> `++ )
-    | (?P<angle> <(?!\s|\Z) )
+    | (?P<angle> < (?: (?!\s) | (?=[ \t\r]*+(?:\Z|\n[ \t\r]*+(?:\Z|\n|</))) ) )   # or at a paragraph's end
     | (?P<brace> \{ )
     """,
     re.VERBOSE | re.MULTILINE,
@@ -100,7 +100,7 @@ class _Reader:
                 if found and not _PARAGRAPH_END.search(self._source, sign.end(), found.end()):
                     self._position = found.end()
             case "module":
-                self._read_module(sign.start())
+                self._read_module(sign.end() - len("import "))
             case "angle":
                 self._read_tag(sign.start())
             case "brace":

@@ -21,6 +21,8 @@ _QUOTED = re.compile(r"""  "(?:[^"\\]++|\\.)*+"  |  `[^`]*+`  |  (?<!\w)'[^']*+'
 _HALF_A_TAG = re.compile(r"(?<!\\)(?:\{\{|\{%|[>%]\}\}|%\}|<!--)")
 _ELEMENT = re.compile(r"<(?P<slash>/)?(?P<name>[A-Za-z][\w-]*+)")
 _CUT_ELEMENT = re.compile(r"""(?<!\\)<(?:a|img|div|span|iframe|video|table|p)\s++[\w-]++=["']""")
+# Comments, and the end of Liquid's way to show two braces: {{ "{{" }}.
+_HOLD_ANY_TEXT = ("{#", "{{/*", "{{</*", "{{%/*", '{{" ')
 # Any other tag counts as half of a pair only if the page closes it somewhere.
 _ALWAYS_PAIRED = frozenset(
     {"if", "unless", "for", "case", "capture", "comment", "raw", "highlight", "tablerow", "block", "macro"}
@@ -70,8 +72,7 @@ def cut_tags(page: Parsed) -> Iterator[Defect]:
         for found in pattern.finditer(text):
             yield Defect("cut tag", f"The tag at {quoted_line(page.source, found.start())} is incomplete")
     for tag in _template_tags(page):
-        is_a_comment = tag.startswith(("{#", "{{/*", "{{</*", "{{%/*"))
-        if '"' in _QUOTED.sub("", tag) and not is_a_comment:
+        if '"' in _QUOTED.sub("", tag) and not tag.startswith(_HOLD_ANY_TEXT):
             yield Defect("open quote", f"A quotation mark is left open in {shortened(tag)}")
 
 

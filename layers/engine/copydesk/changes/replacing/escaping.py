@@ -7,11 +7,14 @@ alone is text, and is escaped if it could do anything in that place.
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote
 
+from copydesk.changes.defects.mdx import mdx_defects
 from copydesk.changes.replacing.landing import Landing
 from copydesk.markdown.escapes import ENTITY, is_escaped
+from copydesk.markdown.parsed import parse
 
 _MARKDOWN = re.compile(
     r"""
@@ -191,8 +194,8 @@ class _Prose:
             return kind not in ("escape", "code", "autolink")
         if self._landing.dialect != "mdx":
             return True
-        if kind in ("link", "element") and re.search(r"\{|<(?![/A-Za-z])", found[0]):
-            return False
+        if kind in ("link", "element"):
+            return _compiles_without_code(found[0])
         return kind not in _NOT_IN_MDX
 
     def _spelling(self, mark: re.Match[str]) -> str:
@@ -241,6 +244,11 @@ class _Prose:
             return False
         entity = ENTITY.match(opened[0] + text + self._landing.after)
         return entity is not None and html.unescape(entity[0]) != entity[0]
+
+
+@lru_cache(maxsize=256)
+def _compiles_without_code(markdown: str) -> bool:
+    return "{" not in markdown and not mdx_defects(parse(f"Among {markdown} words."))
 
 
 def _could_emphasise(mark: str, previous: str, following: str) -> bool:
