@@ -74,6 +74,12 @@ def test_an_error_inside_a_stream_is_understood(serve, mock, chunks, code):
     assert (chat.failure().code, len(chat.waits)) == (code, 2)
 
 
+def test_a_bedrock_call_that_lost_its_start_is_a_damaged_answer_and_not_an_empty_one(serve):
+    delta = {"contentBlockIndex": 0, "delta": {"toolUse": {"input": "{}"}}}
+    stream = [frame("contentBlockDelta", delta), frame("messageStop", {"stopReason": "tool_use"})]
+    assert "damaged" in Chat(serve(BedrockMock, *[Raw(stream)] * 3)).failure().message
+
+
 def test_waits_grow_until_an_answer_comes(serve):
     chat = Chat(serve(AnthropicMock, refusal(529), refusal(500), Say("At last")))
     assert chat.ask().message.text == "At last"

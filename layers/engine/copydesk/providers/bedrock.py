@@ -26,7 +26,7 @@ from copydesk.providers.messages import alternating, flagged_text
 from copydesk.providers.reader import ReplyReader
 from copydesk.providers.schema import portable
 from copydesk.providers.transport import Post
-from copydesk.providers.vendor_json import VendorObject, call_arguments
+from copydesk.providers.vendor_json import UnreadableAnswer, VendorObject, call_arguments
 from copydesk.wire import JsonObject
 
 _INPUT_COUNTS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
@@ -108,6 +108,8 @@ class BedrockReader(ReplyReader):
         delta = payload.child("delta")
 
         tool_input = delta.child("toolUse").text("input")
+        if tool_input and block.tool_use is None:
+            raise UnreadableAnswer("A call's arguments came before its name.")
         block.tool_input += tool_input
         self.wrote(tool_input)
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from fastapi import APIRouter, Request
+from pydantic import ConfigDict, RootModel
 
 from copydesk import telemetry
 from copydesk.assistant.chat import Assistant, Chat
@@ -19,9 +20,19 @@ router = APIRouter(prefix="/api/assistant", tags=["assistant"])
 # What is kept back from Lambda's deadline, to count the tokens and send the last events.
 _MARGIN_SEC = 5
 
+
+class AnyChatEvent(RootModel):  # type: ignore[type-arg]
+    """One event of a chat."""
+
+    # Only the API description needs this model. `RootModel[ChatEvent]` would build it at each cold start.
+    model_config = ConfigDict(defer_build=True)
+
+    root: ChatEvent
+
+
 _EVENTS = {
     "description": "Server-sent events. The schema is that of each event's `data`.",
-    "model": ChatEvent,
+    "model": AnyChatEvent,
     "content": {ChatStream.media_type: {"schema": {"type": "object"}}},
 }
 
