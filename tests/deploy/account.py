@@ -20,13 +20,15 @@ class Account:
     def __init__(self, moto):
         self._moto = moto
         self.table = new_table(moto, f"copydesk-{secrets.token_hex(4)}")
-        self.signing_secret, self.encryption_secret = self.new_secret(), self.new_secret()
+        self.signing_secret = self.new_secret()
+        self.encryption_secret = self.new_secret()
 
     def client(self, service):
         return _client(service, self._moto)
 
     def new_secret(self, value=None):
-        name, value = f"secret-{secrets.token_hex(4)}", value or secrets.token_hex(32)
+        name = f"secret-{secrets.token_hex(4)}"
+        value = value or secrets.token_hex(32)
         return self.client("secretsmanager").create_secret(Name=name, SecretString=value)["ARN"]
 
     def rotate(self, arn, value=None):

@@ -90,7 +90,8 @@ class Emulated(Process):
     def __init__(self, name, handler, variables):
         processor = "x86_64" if platform.machine() == "x86_64" else "arm64"
         emulator = next(ROOT.glob(f".tools/sam/lib/*/site-packages/samcli/local/rapid/*-rie-{processor}"))
-        port, self._turn = free_port(), threading.Lock()
+        port = free_port()
+        self._turn = threading.Lock()
         # Without these two it would listen on every interface.
         command = [emulator, "--runtime-interface-emulator-address", f"127.0.0.1:{port}"]
         command += ["--runtime-api-address", f"127.0.0.1:{free_port()}"]

@@ -40,7 +40,8 @@ class Template:
         return self.resolved(self.raw["Resources"][name]["Properties"])
 
     def function(self, name):
-        shared, own = self.resolved(self.raw["Globals"]["Function"]), self.properties(name)
+        shared = self.resolved(self.raw["Globals"]["Function"])
+        own = self.properties(name)
         variables = shared["Environment"]["Variables"] | own.get("Environment", {}).get("Variables", {})
         return shared | own | {"Environment": {name: str(value) for name, value in variables.items()}}
 

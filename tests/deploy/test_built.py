@@ -33,7 +33,8 @@ class Running:
     def __init__(self, account, stack):
         self.model = stack.enter_context(AnthropicMock())
         parameters = {"Provider": "anthropic", "ProviderKeyArn": account.new_secret(self.model.key)}
-        self._stack, self._template = stack, account.template(**parameters)
+        self._stack = stack
+        self._template = account.template(**parameters)
         self.chat = stack.enter_context(Streaming(*self._function("Chat")))
         self.confirm = stack.enter_context(Emulated("Confirm", *self._function("Confirm")))
         urls = {"Chat": self.chat.url, "Confirm": self._served(self.confirm)}

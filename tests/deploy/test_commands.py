@@ -83,7 +83,8 @@ def deployment(serve, folder, model, front=lambda app: app, **chats_own):
     def app(function, **more):
         return create_app(settings_for(DATA_DIR=folder, **more), function=function, providers=[model])
 
-    chat, confirm = serve(front(app("chat", **chats_own))), serve(app("confirm"))
+    chat = serve(front(app("chat", **chats_own)))
+    confirm = serve(app("confirm"))
     urls = {"URLS_CHAT": f"{chat}/api/assistant/chat", "URLS_CONFIRM": f"{confirm}/api/proposals/confirm"}
     return serve(app("api", **urls))
 

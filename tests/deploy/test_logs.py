@@ -17,8 +17,10 @@ from tests.support.calls import publish
 def lines(monkeypatch):
     """What the logger writes, as on Lambda."""
     monkeypatch.setenv("POWERTOOLS_LOG_LEVEL", "INFO")
-    written, logger = [], telemetry._logger()
-    handler, level = logging.Handler(), logger.log_level
+    written = []
+    logger = telemetry._logger()
+    handler = logging.Handler()
+    level = logger.log_level
     handler.emit = lambda record: written.append(json.loads(logger.registered_formatter.format(record)))
     logger.addHandler(handler)
     logger.setLevel("INFO")

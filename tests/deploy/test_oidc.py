@@ -66,7 +66,9 @@ class OwnIssuer:
         self.app.get("/keys")(self._key_set)
 
     def reset(self, url):
-        self.url, self.published, self.reads = url, ["one"], 0
+        self.url = url
+        self.published = ["one"]
+        self.reads = 0
         self.discovery = {"issuer": url, "jwks_uri": f"{url}/keys"}
         self.discovery |= {"authorization_endpoint": f"{url}/a", "token_endpoint": f"{url}/t"}
         return self
@@ -133,7 +135,8 @@ def test_roles_come_from_the_named_claim_alone(signing_in, issuer, name, claims)
 
 
 def test_a_new_key_is_fetched_but_unknown_ones_cannot_flood_the_issuer(signing_in, issuer, monkeypatch):
-    desk, clock = signing_in(issuer.url), SimpleNamespace(monotonic=lambda: 0)
+    desk = signing_in(issuer.url)
+    clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr("jwt.jwks_client.time", clock)
     assert [me(desk, issuer.token("two")).status_code for _ in range(3)] == [401] * 3
     assert issuer.reads == 1
@@ -152,7 +155,8 @@ def test_the_issuer_may_be_given_as_people_paste_it(signing_in, issuer, ending):
     [{"issuer": "https://elsewhere.example"}, {"token_endpoint": "https://a; script-src *"}, {"jwks_uri": 1}],
 )
 def test_a_wrong_discovery_document_signs_nobody_in_until_it_is_put_right(signing_in, issuer, wrong):
-    desk, right = signing_in(issuer.url), dict(issuer.discovery)
+    desk = signing_in(issuer.url)
+    right = dict(issuer.discovery)
     issuer.discovery |= wrong
     assert me(desk, issuer.token()).json()["code"] == "bad_settings"
     issuer.discovery = right

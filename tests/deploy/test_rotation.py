@@ -41,7 +41,8 @@ def test_the_previous_secret_lapses_after_a_day(account, instance, clock):
 
 
 def test_a_warm_instance_takes_what_another_signed_just_after_a_rotation(account, instance, clock):
-    for_token, for_proposal = instance(), instance().with_collections()
+    for_token = instance()
+    for_proposal = instance().with_collections()
     for_proposal.save("pages/about")
     for_token.ok("GET", ME)
     account.rotate(account.signing_secret)
@@ -62,8 +63,10 @@ def test_a_proposal_made_before_a_rotation_can_be_confirmed_after_it(account, in
 def test_neither_good_nor_forged_tokens_cost_a_call_each(instance, monkeypatch):
     from moto.secretsmanager.models import SecretsManagerBackend
 
-    calls, real = [], SecretsManagerBackend.get_secret_value
-    desk, forged = instance(), instance(JWT_SECRET="another secret that is long enough").headers()
+    calls = []
+    real = SecretsManagerBackend.get_secret_value
+    desk = instance()
+    forged = instance(JWT_SECRET="another secret that is long enough").headers()
     good = desk.headers()
     status(desk, good)
     monkeypatch.setattr(

@@ -18,7 +18,8 @@ from tests.support.desk import ref
 from tests.support.vendors import AnthropicMock, Say
 
 FUNCTIONS = ("Api", "Chat", "Confirm")
-ABOUT, PRICING = ref("pages/about"), ref("pages/pricing")
+ABOUT = ref("pages/about")
+PRICING = ref("pages/pricing")
 SUMMARY = "Towpath Cycles is a workshop by the canal that repairs and services bicycles. " * 3
 # A tool, its arguments, and what the enrichment model answers if it is asked.
 CALLS = [
@@ -53,7 +54,10 @@ CALLS = [
 
 class Workout:
     def __init__(self, account):
-        self.asked, self.routes, self.tools, self.apps = defaultdict(set), defaultdict(set), set(), {}
+        self.asked = defaultdict(set)
+        self.routes = defaultdict(set)
+        self.tools = set()
+        self.apps = {}
         with ExitStack() as stack:
             self._model = stack.enter_context(AnthropicMock())
             key = account.new_secret(self._model.key)
@@ -174,7 +178,8 @@ class Workout:
         return TestClient(noting_routes, follow_redirects=False)
 
     def _noting_aws_calls(self):
-        call, unlucky = BaseClient._make_api_call, set()
+        call = BaseClient._make_api_call
+        unlucky = set()
 
         def noted(client, operation, request):
             self.asked[self._running].update(asks(operation, request))

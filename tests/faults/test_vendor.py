@@ -32,7 +32,8 @@ def changing(name):
 def break_ins(vendor, kind, *, within_events):
     """Scripts the vendor to break at each point in turn, on every try, and gives the draft's name."""
     for point in itertools.count():
-        name, lengths = f"pages/{point}", []
+        name = f"pages/{point}"
+        lengths = []
 
         def broken(request, name=name, point=point, lengths=lengths):
             events = list(vendor.stream(changing(name), request.body))
@@ -78,7 +79,8 @@ def test_a_turn_that_is_asked_for_again_after_a_death_is_run_once(desk_on):
 
 def test_stop_ends_a_stalled_chat_hangs_up_on_the_vendor_and_counts_its_tokens(desk_on):
     with AnthropicMock() as vendor:
-        desk, spent = desk_on(vendor), 0
+        desk = desk_on(vendor)
+        spent = 0
         with served(create_app(desk.site.settings)) as url, httpx.Client(headers=desk.headers()) as http:
             for name in break_ins(vendor, Stalls, within_events=False):
                 vendor.silent.clear()

@@ -141,7 +141,8 @@ def test_a_revealed_key_fails_and_is_not_printed(run, serve):
 
 
 def test_it_uses_the_key_saved_in_setup_and_writes_nothing_to_that_site(run, serve, desk_with, tmp_path):
-    desk, vendor = desk_with(), serve(OpenAIMock, *SCRIPTS["draft"][0])
+    desk = desk_with()
+    vendor = serve(OpenAIMock, *SCRIPTS["draft"][0])
     saved = {"anthropic": {"apiKey": "unused"}, "openai": {"apiKey": vendor.key, "baseUrl": vendor.url}}
     desk.ok("PUT", "/api/settings/llm", {"providers": saved})
     environ = {"COPYDESK_DATA_DIR": str(tmp_path), "COPYDESK_JWT_SECRET": SECRET}

@@ -26,7 +26,9 @@ def test_three_rounds_with_parallel_calls(vendor):
     vendor.script(Say("Looking.", [LIST, EDIT]), Say(calls=[EDIT, EDIT]), Say("Done ✓", usage=(301, 7)))
     chat = Chat(vendor)
 
-    first, second, third = chat.ask(), chat.answer("one", "two"), chat.answer("three", "four")
+    first = chat.ask()
+    second = chat.answer("one", "two")
+    third = chat.answer("three", "four")
 
     assert (calls_of(first), calls_of(second), calls_of(third)) == ([LIST, EDIT], [EDIT, EDIT], [])
     assert len({call.id for call in [*first.message.calls, *second.message.calls]}) == 4

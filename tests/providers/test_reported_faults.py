@@ -135,7 +135,8 @@ def test_parallel_calls_stay_apart_however_a_server_numbers_them(serve, pieces):
 
 def test_gemini_takes_a_result_that_holds_a_schema(serve):
     """github.com/twentyhq/twenty/issues/21712"""
-    vendor, result = serve(GeminiMock), '{"$ref":"#/$defs/x"}'
+    vendor = serve(GeminiMock)
+    result = '{"$ref":"#/$defs/x"}'
     second_round(vendor, result)
     assert vendor.requests[-1].results == [result]
 

@@ -38,10 +38,12 @@ def test_the_vendor_gets_the_secrets_value(desk_with, serve, arn_of, spelling):
     ],
 )
 def test_a_secret_that_cannot_be_read_stops_its_own_provider_alone(desk_with, serve, arn_of, broken, cause):
-    first, other = serve(AnthropicMock), serve(OpenAIMock, Say("Hello."))
+    first = serve(AnthropicMock)
+    other = serve(OpenAIMock, Say("Hello."))
     desk = desk_with(first.environ | other.environ | {ANTHROPIC_KEY: broken(arn_of)})
 
-    status, refusal = desk.ok("GET", "/api/assistant"), desk.send("POST", "/api/assistant/chat", QUESTION)
+    status = desk.ok("GET", "/api/assistant")
+    refusal = desk.send("POST", "/api/assistant/chat", QUESTION)
     listed = desk.ok("GET", "/api/settings/llm")["providers"]
 
     assert (status["configured"], [each["provider"] for each in status["providers"]]) == (False, ["openai"])

@@ -147,7 +147,8 @@ def test_a_provider_handed_to_the_app_comes_first():
 
 def test_setup_leaves_out_a_provider_that_is_off_and_has_nothing_to_enter():
     off = Echo()
-    off.editable, off.is_configured = (), lambda config: False
+    off.editable = ()
+    off.is_configured = lambda config: False
     listed = {each["provider"] for each in Setup(catalogue(TOKEN, [off]), {}).view().to_json()["providers"]}
     assert "anthropic" in listed
     assert listed.isdisjoint({"echo", "claude-code"})

@@ -17,7 +17,8 @@ def listed(view, name):
 
 
 def test_a_pasted_key_makes_the_assistant_work_and_is_never_seen_again(desk_with, serve, tmp_path, caplog):
-    desk, vendor = desk_with(), serve(AnthropicMock, CHECK, Say("ok"), Say("Hello."))
+    desk = desk_with()
+    vendor = serve(AnthropicMock, CHECK, Say("ok"), Say("Hello."))
     assert "No AI provider" in desk.ok("GET", ROUTE)["assistant"]["error"]
 
     saved = save(desk, "anthropic", apiKey=f" {vendor.key}\n", baseUrl=f"{vendor.url}/")
@@ -51,7 +52,9 @@ def test_what_is_left_out_is_kept_and_blank_clears(desk_with):
 
 
 def test_changing_the_base_url_drops_the_key(desk_with, serve):
-    desk, first, second = desk_with(), serve(OpenAIMock), serve(OpenAIMock)
+    desk = desk_with()
+    first = serve(OpenAIMock)
+    second = serve(OpenAIMock)
     save(desk, "openai", apiKey=first.key, baseUrl=first.url)
 
     assert "key" not in save(desk, "openai", baseUrl=second.url)
@@ -60,11 +63,9 @@ def test_changing_the_base_url_drops_the_key(desk_with, serve):
 
 
 def test_switching_provider_hands_over_no_key(desk_with, serve):
-    desk, anthropic, openai = (
-        desk_with(),
-        serve(AnthropicMock, Say("A")),
-        serve(OpenAIMock, Say("O"), Say("O")),
-    )
+    desk = desk_with()
+    anthropic = serve(AnthropicMock, Say("A"))
+    openai = serve(OpenAIMock, Say("O"), Say("O"))
     for vendor in (anthropic, openai):
         save(desk, vendor.provider, apiKey=vendor.key, baseUrl=vendor.url)
     assert desk.chat(provider="openai").text == "O"

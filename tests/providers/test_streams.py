@@ -22,7 +22,8 @@ SIZES = st.lists(st.integers(0, 9), max_size=60)
 
 
 def decoded(decoder, text, sizes):
-    data, events = text.encode(), []
+    data = text.encode()
+    events = []
     for size in [*sizes, len(data)]:
         events += decoder.feed(data[:size])
         data = data[size:]
@@ -66,7 +67,8 @@ def test_a_damaged_stream_gives_a_sound_reply_or_a_provider_error(vendor, monkey
     say = Say("Looking.", [("list_all", {}), ("update", {"slug": "a"})])
     whole = list(vendor.stream(say, {"messages": [], "stream_options": {"include_usage": True}}))
     vendor.key = "key"  # spares Bedrock its signing
-    chat, chance = Chat(vendor), random.Random(4)
+    chat = Chat(vendor)
+    chance = random.Random(4)
 
     async def send(_post):
         for chunk in damaged(whole, chance):

@@ -18,7 +18,8 @@ from tests.support.vendors import (
     Silence,
 )
 
-ABOUT, HOURS = ref("pages/about"), ref("pages/hours")
+ABOUT = ref("pages/about")
+HOURS = ref("pages/hours")
 READ = [("get_document", ABOUT), ("list_collections", {})]
 WRITE = [
     ("update_draft", ABOUT | {"basedOnVersion": 1, "fields": {"description": "Café ☕"}}),
@@ -113,7 +114,8 @@ def test_a_model_without_tool_use_is_reported_in_the_chat(serve, site_on):
 def test_leaving_mid_answer_hangs_up_on_the_vendor_and_the_conversation_can_go_on(serve, site_on):
     """An interrupted call must not linger unanswered: github.com/pydantic/pydantic-ai/issues/7977"""
     vendor = serve(AnthropicMock, Say(calls=READ), Silence("Next"), Say("Still here."))
-    desk, first = site_on(vendor), {"role": "user", "content": "Read it."}
+    desk = site_on(vendor)
+    first = {"role": "user", "content": "Read it."}
 
     with served(desk.app) as url:
         asked = {"json": {"messages": [first]}, "headers": desk.headers()}

@@ -21,7 +21,8 @@ class AnthropicMock(Vendor):
     provider = "anthropic"
 
     def check(self, request):
-        body, messages = request.body, request.body["messages"]
+        body = request.body
+        messages = request.body["messages"]
         require(request.path == "/v1/messages", "Not found", 404)
         if request.headers.get("x-api-key") != self.key:
             self.require_bearer(request)

@@ -70,7 +70,8 @@ class BedrockMock(Vendor):
         self.key = None
 
     def check(self, request):
-        body, messages = request.body, request.body["messages"]
+        body = request.body
+        messages = request.body["messages"]
         require(re.fullmatch(r"/model/[\w.%-]+/converse-stream", request.path), "UnknownOperation", 404)
         self.require_bearer(request) if self.key else require_sigv4(request, "testing")
         report = ParamValidator().validate({"modelId": "model", **body}, request_shape())

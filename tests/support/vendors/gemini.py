@@ -25,7 +25,8 @@ class GeminiMock(Vendor):
     provider = "gemini"
 
     def check(self, request):
-        body, turns = request.body, request.body["contents"]
+        body = request.body
+        turns = request.body["contents"]
         require(re.fullmatch(r"/v1beta/models/[\w.-]+:streamGenerateContent\?alt=sse", request.path), "", 404)
         require(request.headers.get("x-goog-api-key") == self.key, "API key not valid (API_KEY_INVALID)")
         require(turns[-1]["role"] == "user", "Requests ending with a model turn are not supported")

@@ -19,7 +19,8 @@ class OpenAIMock(Vendor):
     base_path = "/v1"
 
     def check(self, request):
-        body, items = request.body, request.body["input"]
+        body = request.body
+        items = request.body["input"]
         require(request.path == "/v1/responses", "Not found", 404)
         self.require_bearer(request)
         require(body.keys() <= KEYS, f"Unsupported parameter: {body.keys() - KEYS}")
