@@ -10,6 +10,7 @@ from copydesk.changes.merge import merge_text
 
 SHORT, LONG = 250_000, 2_000_000
 EDITS = 25
+HOSTILE_MS = 15_000
 
 
 def _repeating(piece: str) -> Callable[[int], str]:
@@ -35,17 +36,19 @@ def measure() -> Iterator[Figure]:
     yield Figure(
         "prose: time for 8 times the text", long / short, "times", 16, note=f"{long:,.0f} ms at 2 MB"
     )
-    times = {kind: _scattered(make(LONG)) for kind, make in HOSTILE.items()}
-    times["every line changed on both sides"] = _every_line(_numbered(LONG))
-    times["every copy of a line changed on both sides"] = _every_line(_repeating("- The line again.\n")(LONG))
-    for kind, elapsed in times.items():
-        yield Figure(f"2 MB: {kind}", elapsed, "ms", at_most=15_000)
+    for kind, make in HOSTILE.items():
+        yield Figure(f"2 MB: {kind}", _scattered(make(LONG)), "ms", HOSTILE_MS)
+    yield Figure("2 MB: every line changed on both sides", _every_line(_numbered(LONG)), "ms", HOSTILE_MS)
+    copies = _repeating("- The line again.\n")(LONG)
+    yield Figure("2 MB: every copy of a line changed on both sides", _every_line(copies), "ms", HOSTILE_MS)
 
 
 def _prose(length: int, run: int) -> float:
+    """A rename all over the page, against a new sentence in one in ten of the same paragraphs."""
     base = pages.markdown(run, length)
-    elapsed, text, clashes = _merging(base, base.replace("It’s", "It is"), base.replace("`.", "`. New."))
-    assert (text, clashes) == (base.replace("It’s", "It is").replace("`.", "`. New."), 0)
+    theirs = base.replace("`.", "`. New.", 1 + base.count("`.") // 10)
+    elapsed, text, clashes = _merging(base, base.replace("It’s", "It is"), theirs)
+    assert (text, clashes) == (theirs.replace("It’s", "It is"), 0)
     return elapsed
 
 

@@ -142,6 +142,8 @@ CLASHING = {
     "a path": ("See [it](/a/b).", "See [it](/c/b).", "See [it](/a/d)."),
     "a hyphenated word": ("A well-known fact.", "A little-known fact.", "A well-liked fact."),
     "an apostrophe": ("Let's go now.", "It's go now.", "Let'd go now."),
+    "overlapping emphasis": ("a b c d e", "**a b c** d e", "a *b c d* e"),
+    "overlapping links": ("a b c d e", "[a b c](/1) d e", "a [b c d](/2) e"),
     "Chinese": ("我们在北京工作。", "我们在南京工作。", "我们在北海工作。"),
     "Hindi": ("यह किताब है", "यह कताब है", "यह किताबें है"),
     "a deleted word": ("a very good car", "a good car", "a truly good car"),

@@ -1,9 +1,10 @@
-"""Telling whether a merge has broken the tags of rich text."""
+"""Telling whether a merge has broken the tags of rich text, or the marks of Markdown."""
 
 import re
 from collections import Counter
 
 _TAG = re.compile(r"""<(/?)([a-z][a-z0-9]*+)(?:"[^"<]*+"|[^<>])*+>""", re.IGNORECASE)
+_MARK = re.compile(r"!?\[|\]|\*++|`++|~~")
 _VOID = frozenset({"area", "br", "col", "hr", "img", "wbr"})
 _HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 _BLOCKS = _HEADINGS | {"p", "div", "ul", "ol", "dl", "table", "blockquote", "pre", "figure"}
@@ -23,6 +24,28 @@ def breaks_tags(merged: str, ours: str, theirs: str) -> bool:
     """Whether the merged text has a fault in its tags that it did not get from a side."""
     faults = _faults(merged)
     return bool(faults and faults - (_faults(ours) | _faults(theirs)))
+
+
+def crosses_marks(merged: str, ours: str, theirs: str) -> bool:
+    """Whether one side's link or emphasis has come to overlap the other's."""
+    return _crossings(merged) > max(_crossings(ours), _crossings(theirs))
+
+
+def _crossings(markdown: str) -> int:
+    crossings = 0
+    open_marks: dict[str, None] = {}
+    for mark in _MARK.findall(markdown):
+        opener = mark
+        if mark == "]":
+            opener = "![" if "![" in open_marks else "["
+        if opener not in open_marks:
+            open_marks[mark] = None
+            continue
+        is_link_in_link = mark == "["
+        if is_link_in_link or opener != next(reversed(open_marks)):
+            crossings += 1
+        del open_marks[opener]
+    return crossings
 
 
 def _faults(html: str) -> Counter[str]:

@@ -1,5 +1,6 @@
 """Merging prose block by block. Only a block that both sides edited is merged by word."""
 
+from collections.abc import Callable
 from itertools import product
 
 from copydesk.changes.merge.block_patches import compared_blocks
@@ -14,14 +15,15 @@ from copydesk.changes.merge.pieces import (
     line_breaks,
     with_line_breaks,
 )
-from copydesk.changes.merge.tags import breaks_tags
+from copydesk.changes.merge.tags import breaks_tags, crosses_marks
 from copydesk.changes.merge.weave import Settled, as_chosen, rewritten, taken_from, whole, woven
 from copydesk.changes.merge.words import WordMerge
 from copydesk.errors import Invalid
 
-# Past these limits, what both sides edited is a clash without a closer look.
-MAX_WORD_MERGES = 3_000
-MAX_WORD_MERGE_CHARS = 200_000
+# How much of one text is merged by word. Past this, a block that both sides edited is a clash as a whole.
+MAX_WORD_MERGE_CHARS = 400_000
+# What even the shortest block counts for.
+_MIN_CHARGE = 100
 _MAX_COMPARED_ADDITIONS = 2_500
 # A new block this long that both sides have, in different places, is one addition and not two.
 _DISTINCTIVE_CHARS = 30
@@ -78,7 +80,7 @@ class _BlockMerge:
         for patch in self.comparison.patches:
             if not patch.new:
                 self.deleted.of(patch.editor).update(patch.old)
-        self.word_merges = 0
+        self.chars_left = MAX_WORD_MERGE_CHARS
 
     def text(self) -> str:
         knots: list[Knot] = []
@@ -129,21 +131,23 @@ class _BlockMerge:
             return rewritten(self.comparison, knot, "")  # one side deleted what the other only rewrapped
         if not all(patch.old and patch.kinship == "edit" for patch in knot.patches):
             return None
-        self.word_merges += 1
-        if self.word_merges > MAX_WORD_MERGES or max(map(len, texts)) > MAX_WORD_MERGE_CHARS:
+        charge = max(_MIN_CHARGE, *map(len, texts))
+        if charge > self.chars_left:
             return None
+        self.chars_left -= charge
         words = WordMerge(texts)
-        if not words.is_sound() or self._may_break_tags(words, texts):
+        if not words.is_sound() or self._may_break_markup(words, texts):
             return None
         where = self._whereabouts(knot)
         merged = words.text(lambda sides, gone: self.referee.decide(where, sides, gone=gone))
         return rewritten(self.comparison, knot, merged)
 
-    def _may_break_tags(self, words: WordMerge, texts: Sides[str]) -> bool:
-        if self.markup != "html" and "</" not in texts.ours + texts.theirs:
-            return False
-        outcomes = (words.text(lambda sides, gone: "ours"), words.text(lambda sides, gone: "theirs"))
-        return any(breaks_tags(outcome, texts.ours, texts.theirs) for outcome in outcomes)
+    def _may_break_markup(self, words: WordMerge, texts: Sides[str]) -> bool:
+        outcomes = {words.text(lambda sides, gone: "ours"), words.text(lambda sides, gone: "theirs")}
+        checks: list[Callable[[str, str, str], bool]] = [crosses_marks] if self.markup == "markdown" else []
+        if self.markup == "html" or "</" in texts.ours + texts.theirs:
+            checks.append(breaks_tags)
+        return any(check(outcome, texts.ours, texts.theirs) for check, outcome in product(checks, outcomes))
 
     def _settle_insertions(self, knot: Knot) -> Settled | None:
         if len(knot.patches) == 1:

@@ -52,17 +52,16 @@ def as_chosen(comparison: Comparison, knot: Knot, choice: Choice) -> Settled:
     return rewritten(comparison, knot, choice)
 
 
-def gap_at(comparison: Comparison, position: int) -> Sides[str]:
-    """Each version's gap before a base item. A side that has a patch there brings its gap with the patch."""
-    base = comparison.versions.base.gaps[position]
-    gaps = []
-    for version, untouched in zip(comparison.versions[1:], comparison.untouched[1:], strict=True):
-        index = untouched.get(position)
-        if index is not None and untouched.get(position - 1) == index - 1:
-            gaps.append(version.gaps[index])
-        else:
-            gaps.append(base)
-    return Sides(base, *gaps)
+def changed_gaps(comparison: Comparison, editor: Editor) -> dict[int, str]:
+    """The gaps that a side changed between items that it left alone, by their positions in the base."""
+    base = comparison.versions.base.gaps
+    side = comparison.versions.of(editor).gaps
+    untouched = comparison.untouched.of(editor)
+    changed = {}
+    for position, index in untouched.items():
+        if side[index] != base[position] and untouched.get(position - 1) == index - 1:
+            changed[position] = side[index]
+    return changed
 
 
 def wider(one: str, other: str) -> str:
@@ -72,7 +71,8 @@ def wider(one: str, other: str) -> str:
 def woven(comparison: Comparison, parts: Iterable[Settled]) -> Pieces:
     """The whole text. The gaps at its two ends are merged apart, whatever comes to stand next to them."""
     base = comparison.versions.base
-    merged_gaps = [changed_one(*gap_at(comparison, position)) for position in range(len(base.gaps))]
+    changed = changed_gaps(comparison, "ours") | changed_gaps(comparison, "theirs")
+    merged_gaps = [changed.get(position, gap) for position, gap in enumerate(base.gaps)]
     items: list[str] = []
     gaps = [merged_gaps[0]]
     position = 0

@@ -12,7 +12,7 @@ from copydesk.changes.merge.weave import (
     Decide,
     Settled,
     as_chosen,
-    gap_at,
+    changed_gaps,
     rewritten,
     taken_from,
     whole,
@@ -56,8 +56,9 @@ class WordMerge:
         versions = self._comparison.versions
         if not _spellings(merged) <= _spellings(versions.ours) | _spellings(versions.theirs):
             return False
-        repeats = _sentences(merged) - (_sentences(versions.ours) | _sentences(versions.theirs))
-        return not any(count > 1 and repeats[words] for words, count in _sentences(merged).items())
+        sentences = _sentences(merged)
+        repeats = sentences - (_sentences(versions.ours) | _sentences(versions.theirs))
+        return not any(sentences[sentence] > 1 for sentence in repeats)
 
     def _woven(self, decide: Decide) -> Pieces:
         parts = []
@@ -139,10 +140,12 @@ class WordMerge:
 
     def _disputed_gaps(self) -> list[Knot]:
         """The words around white space that both sides changed differently, such as an indent in code."""
+        ours = changed_gaps(self._comparison, "ours")
+        theirs = changed_gaps(self._comparison, "theirs")
         knots = []
-        for position in range(1, len(self._comparison.versions.base.items)):
-            base, ours, theirs = gap_at(self._comparison, position)
-            if base != ours != theirs != base and len(set(map(_spacing, (base, ours, theirs)))) == 3:
+        for position in ours.keys() & theirs.keys():
+            gaps = (self._comparison.versions.base.gaps[position], ours[position], theirs[position])
+            if len(set(map(_spacing, gaps))) == len(gaps):
                 knots.append(Knot(range(position - 1, position + 1)))
         return knots
 
