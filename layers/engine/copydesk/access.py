@@ -17,6 +17,8 @@ def highest(*roles: Role) -> Role:
 
 @dataclass(frozen=True)
 class User:
+    """Someone who is signed in. Each role may do all that the roles before it in `ROLES` may."""
+
     id: str
     email: str
     role: Role

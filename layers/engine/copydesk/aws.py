@@ -1,4 +1,4 @@
-"""Clients of AWS services. botocore is slow to import, so import this module late."""
+"""Makes clients of AWS services. botocore is slow to import, so import this module only where it is used."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _MODELS = create_loader()
 
 
 def new_client(service: str, config: Config, region: str | None = None) -> Any:
-    """In a session of its own, since one is not safe to share between threads."""
+    """Each client has a session of its own, since a session is not safe to share between threads."""
     session = botocore.session.get_session()
     session.register_component("data_loader", _MODELS)
     return session.create_client(service, region, config=config)

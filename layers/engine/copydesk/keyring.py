@@ -1,4 +1,4 @@
-"""Secrets, and the keys derived from them. Any secret may be given as the ARN of one in Secrets Manager."""
+"""Reads the site's secrets and derives keys from them. Any secret may be an ARN in Secrets Manager."""
 
 import hmac
 import json
@@ -7,7 +7,6 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pydantic import SecretStr
@@ -25,7 +24,10 @@ _ARN = re.compile(r"arn:[\w-]+:secretsmanager:[\w-]+:\d+:secret:\S+")
 
 
 class Keyring:
-    """Every list here has the current secret first, then the ones that are still accepted."""
+    """The keys that sign tokens and proposals, and that encrypt saved provider keys.
+
+    Every list has the current secret first, and then the ones that are still accepted.
+    """
 
     def __init__(self, auth: AuthSettings) -> None:
         self._auth = auth
@@ -42,14 +44,17 @@ class Keyring:
         if self._auth.jwt_secret is None:
             raise BadSettings("Set COPYDESK_JWT_SECRET to a random string of at least 32 characters.")
         secrets = self._versions(self._auth.jwt_secret, GRACE_SEC, max_age)
-        previous = self._versions(self._auth.previous_jwt_secret) if self._auth.previous_jwt_secret else []
-        return _strong(secrets + previous)
+        if self._auth.previous_jwt_secret:
+            secrets += self._versions(self._auth.previous_jwt_secret)
+        return _strong(secrets)
 
     def accepted_secrets(self) -> Iterator[str]:
         """For checking a signature. Stop at the one that fits: reading past the known ones looks again."""
         known = self.signing_secrets()
         yield from known
-        yield from (secret for secret in self.signing_secrets(_SECOND_LOOK_SEC) if secret not in known)
+        for secret in self.signing_secrets(_SECOND_LOOK_SEC):
+            if secret not in known:
+                yield secret
 
     def proposal_keys(self) -> list[bytes]:
         return [_derive(secret, "proposal") for secret in self.signing_secrets()]
@@ -59,11 +64,13 @@ class Keyring:
 
     def encryption_keys(self) -> list[bytes]:
         """32-byte keys for saved provider keys. A secret of their own outlives any rotation of the other."""
-        secret = self._auth.encryption_secret
-        own = _strong(self._versions(secret, grace=math.inf)) if secret else []
+        own = []
+        if self._auth.encryption_secret:
+            own = _strong(self._versions(self._auth.encryption_secret, grace=math.inf))
         return [_derive(secret, "encryption") for secret in own + self.signing_secrets()]
 
     def _versions(self, secret: SecretStr, grace: float = 0, max_age: float = _CACHED_SEC) -> list[str]:
+        """The secret's text, and the text before it for `grace` seconds after a rotation."""
         given = secret.get_secret_value()
         if not _ARN.fullmatch(given):
             return [given]
@@ -72,9 +79,12 @@ class Keyring:
             raise BadSettings(f"The secret {_name(given)} does not exist.")
         if not current.text:
             raise BadSettings(f"The secret {_name(given)} must hold plain text, or one name with its value.")
-        recent = grace and time.time() - current.created < grace
-        previous = self._manager.read(given, "AWSPREVIOUS", max_age) if recent else None
-        return [version.text for version in (current, previous) if version and version.text]
+        versions = [current.text]
+        if grace and time.time() - current.created < grace:
+            previous = self._manager.read(given, "AWSPREVIOUS", max_age)
+            if previous and previous.text:
+                versions.append(previous.text)
+        return versions
 
 
 class _Version(NamedTuple):
@@ -83,13 +93,15 @@ class _Version(NamedTuple):
 
 
 class _SecretsManager:
+    """Reads versions of secrets from AWS, and keeps each for as long as its reader allows."""
+
     def __init__(self) -> None:
         self._clients: dict[str, Any] = {}
         self._cache: dict[tuple[str, str], tuple[float, _Version | None]] = {}
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
     def read(self, arn: str, stage: str, max_age: float) -> _Version | None:
-        with self._turn:
+        with self._lock:
             read_at, version = self._cache.get((arn, stage), (0, None))
             if time.time() - read_at > max_age:
                 version = self._fetch(arn, stage)
@@ -101,15 +113,16 @@ class _SecretsManager:
     def _fetch(self, arn: str, stage: str) -> _Version | None:
         from botocore.exceptions import BotoCoreError, ClientError
 
+        region = arn.split(":")[3]
         try:
-            answer = self._client(arn.split(":")[3]).get_secret_value(SecretId=arn, VersionStage=stage)
-        except (BotoCoreError, ClientError) as error:
-            cause = error.response["Error"].get("Code") if isinstance(error, ClientError) else None
-            if cause == "ResourceNotFoundException":
+            answer = self._client(region).get_secret_value(SecretId=arn, VersionStage=stage)
+        except ClientError as error:
+            code = error.response["Error"].get("Code")
+            if code == "ResourceNotFoundException":
                 return None
-            raise Unavailable(
-                f"The secret {_name(arn)} cannot be read ({cause or type(error).__name__})."
-            ) from error
+            raise _unreadable(arn, code or type(error).__name__) from error
+        except BotoCoreError as error:
+            raise _unreadable(arn, type(error).__name__) from error
         return _Version(_single_value(answer.get("SecretString", "")), answer["CreatedDate"].timestamp())
 
     def _client(self, region: str) -> Any:
@@ -124,11 +137,25 @@ class _SecretsManager:
 
 
 def _single_value(text: str) -> str:
-    """The console saves a secret as a JSON object of names and values, unless told otherwise."""
-    values = [text]
-    with suppress(ValueError, AttributeError):
-        values = list(json.loads(text).values())
-    return values[0].strip() if len(values) == 1 and isinstance(values[0], str) else ""
+    """A secret's one value, or "" if it has not exactly one.
+
+    The console saves a secret as a JSON object of names and values, unless told otherwise.
+    """
+    try:
+        parsed = json.loads(text)
+    except ValueError:
+        return text.strip()
+    if not isinstance(parsed, dict):
+        return text.strip()
+    match list(parsed.values()):
+        case [str(value)]:
+            return value.strip()
+        case _:
+            return ""
+
+
+def _unreadable(arn: str, cause: str) -> Unavailable:
+    return Unavailable(f"The secret {_name(arn)} cannot be read ({cause}).")
 
 
 def _name(arn: str) -> str:

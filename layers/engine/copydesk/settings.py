@@ -29,7 +29,9 @@ LOCALE_PATTERN = r"^[A-Za-z][A-Za-z0-9]{1,7}([-_][A-Za-z0-9]{1,8}){0,3}$"
 
 
 def _comma_separated(value: Json) -> Json:
-    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [part.strip() for part in value.split(",") if part.strip()]
 
 
 def _web_address(value: str) -> str:
@@ -38,7 +40,7 @@ def _web_address(value: str) -> str:
     return value
 
 
-def _private_line(address: str) -> str:
+def _encrypted_or_local(address: str) -> str:
     if not re.match(r"https://|http://(127\.0\.0\.1|localhost|\[::1\])([:/]|$)", address):
         raise ValueError("must start with https://, since its keys decide who is signed in")
     return address
@@ -61,6 +63,8 @@ WritePolicy: TypeAlias = Literal["drafts", "staged"]
 
 
 class Limits(Shape):
+    """How much the assistant may do and spend."""
+
     max_turns: Positive = 8
     max_tool_calls: Positive = 16
     max_tokens: Positive = 16_000
@@ -74,6 +78,8 @@ class Limits(Shape):
 
 
 class AssistantSettings(Shape):
+    """Whether the assistant is on, who may use it, and what it may save without a confirm."""
+
     enabled: bool = False
     provider: str | None = None
     model: str | None = None
@@ -85,7 +91,9 @@ class AssistantSettings(Shape):
 
 
 class OidcSettings(Shape):
-    issuer: Annotated[Address, AfterValidator(_private_line)] | None = None
+    """The OpenID Connect issuer that signs people in, in the `oidc` mode."""
+
+    issuer: Annotated[Address, AfterValidator(_encrypted_or_local)] | None = None
     client_id: str | None = None
     audience: str | None = None
     roles_claim: str = "roles"
@@ -93,6 +101,8 @@ class OidcSettings(Shape):
 
 
 class AuthSettings(Shape):
+    """How people sign in, and the secrets that sign and encrypt."""
+
     mode: Literal["token", "oidc", "none"] = "token"
     jwt_secret: LongSecret | None = None
     previous_jwt_secret: LongSecret | None = None
@@ -110,6 +120,8 @@ class AuthSettings(Shape):
 
 
 class SiteSettings(Shape):
+    """The website's name, address and locales."""
+
     name: str = "My site"
     description: str = ""
     base_url: Address | None = None
@@ -125,6 +137,8 @@ class UrlSettings(Shape):
 
 
 class LlmSettings(Shape):
+    """How to reach one provider of models."""
+
     api_key: SecretStr | None = None
     oauth_token: SecretStr | None = None
     model: str | None = None
@@ -134,6 +148,8 @@ class LlmSettings(Shape):
 
 
 class Settings(Shape):
+    """Everything that an operator can set. `Settings.load()` reads and checks it."""
+
     table: str | None = None
     data_dir: Path = Path(".copydesk")
     lock_ttl_sec: Positive = 120
@@ -155,10 +171,11 @@ class Settings(Shape):
         defaults: JsonObject | None = None,
     ) -> Self:
         """Read `defaults`, then the file, then the environment."""
-        tree = _merged(defaults or {}, _read(file))
+        defaults = defaults or {}
+        tree = _merged(defaults, _read(file))
         for path, value in _variables(environ):
             tree = _merged(tree, _nested(path, value))
-        tree["development"] = (defaults or {}).get("development", False)
+        tree["development"] = defaults.get("development", False)
         try:
             return cls.model_validate(tree)
         except ValidationError as error:
@@ -169,10 +186,14 @@ class Settings(Shape):
 def variable_name(path: str) -> str:
     """`assistant.limits.maxTurns` is `COPYDESK_ASSISTANT_LIMITS_MAX_TURNS`."""
     words = (to_snake(part) for part in path.split(".") if not part.isdigit())
-    return f"COPYDESK_{'_'.join(words).upper()}".replace("AUTH_JWT_SECRET", "JWT_SECRET")
+    name = "_".join(words).upper()
+    if name == "AUTH_JWT_SECRET":
+        return "COPYDESK_JWT_SECRET"
+    return f"COPYDESK_{name}"
 
 
 def setting_paths(section: type[Shape] = Settings, prefix: str = "") -> Iterator[str]:
+    """The path of each setting, except those under `llm`, whose paths hold a provider's name."""
     for name, field in section.model_fields.items():
         if isinstance(field.annotation, type) and issubclass(field.annotation, Shape):
             yield from setting_paths(field.annotation, f"{prefix}{to_camel(name)}.")
@@ -194,10 +215,11 @@ def _read(file: Path) -> JsonObject:
 
 
 def _camel_cased(table: JsonObject) -> JsonObject:
-    return {
-        to_camel(key) if "_" in key else key: _camel_cased(value) if isinstance(value, dict) else value
-        for key, value in table.items()
-    }
+    result = {}
+    for key, value in table.items():
+        name = to_camel(key) if "_" in key else key
+        result[name] = _camel_cased(value) if isinstance(value, dict) else value
+    return result
 
 
 def _variables(environ: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -206,23 +228,37 @@ def _variables(environ: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     paths["COPYDESK_AUTH_JWT_SECRET"] = "auth.jwtSecret"
     for prefix in PREFIXES:
         for name, value in environ.items():
-            if name.startswith(prefix) and value.strip():
-                bare = name.removeprefix(prefix)
-                if path := paths.get(f"COPYDESK_{bare}") or _llm_path(bare):
-                    yield path, value.strip()
+            if not name.startswith(prefix) or not value.strip():
+                continue
+            bare = name.removeprefix(prefix)
+            path = paths.get(f"COPYDESK_{bare}") or _llm_path(bare)
+            if path:
+                yield path, value.strip()
 
 
 def _llm_path(name: str) -> str | None:
+    """`LLM_OPENAI_COMPATIBLE_BASE_URL` is `llm.openai-compatible.baseUrl`."""
     leaves = "|".join(LlmSettings.model_fields).upper()
-    match = re.fullmatch(rf"LLM_(\w+?)_({leaves})", name)
-    return f"llm.{match[1].lower().replace('_', '-')}.{to_camel(match[2].lower())}" if match else None
+    match = re.fullmatch(rf"LLM_(?P<provider>\w+?)_(?P<leaf>{leaves})", name)
+    if match is None:
+        return None
+    provider = match["provider"].lower().replace("_", "-")
+    leaf = to_camel(match["leaf"].lower())
+    return f"llm.{provider}.{leaf}"
 
 
 def _nested(path: str, value: str) -> JsonObject:
     key, _, rest = path.partition(".")
-    return {key: _nested(rest, value) if rest else value}
+    if rest:
+        return {key: _nested(rest, value)}
+    return {key: value}
 
 
 def _merged(base: JsonObject, over: JsonObject) -> JsonObject:
-    tables = {key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)}
-    return base | over | {key: _merged(base[key], over[key]) for key in tables}
+    merged = dict(base)
+    for key, value in over.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            merged[key] = _merged(base[key], value)
+        else:
+            merged[key] = value
+    return merged

@@ -1,4 +1,4 @@
-"""Logs and metrics, on standard error. No content, key or token goes into either."""
+"""Writes logs and metrics to standard error. No content, key or token goes into either."""
 
 import logging
 import os
@@ -21,7 +21,7 @@ _counts: ContextVar[Counter[str] | None] = ContextVar("counts", default=None)
 
 
 class RequestLog:
-    """One line for one request. What the request counted rides on it, in CloudWatch's metric format."""
+    """The log line of one request. It also holds what the request counted, in CloudWatch's metric format."""
 
     def __init__(self) -> None:
         self.facts: dict[str, object] = {}
@@ -32,34 +32,36 @@ class RequestLog:
         _counts.set(self._counts)
 
     def write(self, message: str) -> None:
-        """Only the first call does."""
+        """Writes the line. A second call writes nothing."""
         if not self._written and _level() <= logging.INFO:
             milliseconds = round((time.perf_counter() - self._started) * 1000)
-            _log(logging.INFO, message, self.facts | {"milliseconds": milliseconds} | _metrics(self._counts))
+            facts = self.facts | {"milliseconds": milliseconds} | _metrics(self._counts)
+            _logger().info(message, extra=_with_request_id(facts))
         self._written = True
 
 
 def warn(message: str, **facts: object) -> None:
-    _log(logging.WARNING, message, facts)
+    _logger().warning(message, extra=_with_request_id(facts))
 
 
 def report(error: BaseException) -> None:
-    """An unexpected error, by type and place. Its message could quote a document."""
+    """Logs an unexpected error by its type and place alone. Its message could quote a document."""
     frames = [f"{frame.filename}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
-    _log(logging.ERROR, type(error).__name__, {"frames": frames})
-    for member in error.exceptions if isinstance(error, BaseExceptionGroup) else ():
-        report(member)
+    _logger().error(type(error).__name__, extra=_with_request_id({"frames": frames}))
+    if isinstance(error, BaseExceptionGroup):
+        for member in error.exceptions:
+            report(member)
 
 
 def count(metric: str, amount: int = 1) -> None:
     """Outside a request, as in a command, nothing is counted."""
-    if (counts := _counts.get()) is not None:
+    counts = _counts.get()
+    if counts is not None:
         counts[metric] += amount
 
 
-def _log(level: int, message: str, facts: dict[str, object]) -> None:
-    write = {logging.INFO: _logger().info, logging.WARNING: _logger().warning, logging.ERROR: _logger().error}
-    write[level](message, extra={"request_id": request_id.get() or None, **facts})
+def _with_request_id(facts: dict[str, object]) -> dict[str, object]:
+    return {"request_id": request_id.get() or None, **facts}
 
 
 def _metrics(counts: Counter[str]) -> dict[str, object]:
@@ -76,7 +78,8 @@ def _metrics(counts: Counter[str]) -> dict[str, object]:
 def _level() -> int:
     """Off Lambda, a line for each request would bury what a command prints."""
     usual = logging.INFO if "AWS_LAMBDA_FUNCTION_NAME" in os.environ else logging.WARNING
-    return logging.getLevelNamesMapping().get(os.getenv("POWERTOOLS_LOG_LEVEL", "").upper(), usual)
+    chosen = os.getenv("POWERTOOLS_LOG_LEVEL", "").upper()
+    return logging.getLevelNamesMapping().get(chosen, usual)
 
 
 @cache

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """As in "1 page" and "1,200 pages"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def first_few(things: Sequence[object], shown: int) -> str:
-    rest = len(things) - shown
-    return ", ".join(map(str, things[:shown])) + (f" and {rest:,} more" if rest > 0 else "")
+    """As in "a, b and 3 more"."""
+    listed = ", ".join(map(str, things[:shown]))
+    if len(things) > shown:
+        return f"{listed} and {len(things) - shown:,} more"
+    return listed

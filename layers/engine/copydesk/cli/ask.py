@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from copydesk.access import LOCAL_ADMIN
+from copydesk.cli.client import Client
 from copydesk.cli.context import Stack, load_settings, with_auth
 from copydesk.cli.terminal import Terminal, name_of
 from copydesk.cli.token import operators_token, own_token, server_address
@@ -16,9 +16,7 @@ from copydesk.errors import CopydeskError
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 
-if TYPE_CHECKING:
-    from copydesk.cli.client import Client
-
+_SIGN_IN_SEC = 3600
 _CUT_SHORT = {
     "max_tokens": "The answer reached the limit on its length.",
     "refusal": "The model declined to answer.",
@@ -47,24 +45,22 @@ def ask(
 
 
 @contextmanager
-def _client(url: str | None, token: str | None, stack: str | None) -> Iterator["Client"]:
-    from copydesk.cli.client import Client
-
+def _client(url: str | None, token: str | None, stack: str | None) -> Iterator[Client]:
+    """A client of the named server, or of one that runs in this process while the block does."""
     if url or stack:
         address = server_address(url, stack)
-        yield Client(address, token or operators_token(address, stack, 3600))
+        yield Client(address, token or operators_token(address, stack, _SIGN_IN_SEC))
         return
     from copydesk.app import app_for
     from copydesk.cli.serving import served
 
-    site = Site(
-        with_auth(load_settings(defaults={"assistant": {"enabled": True}}, make_secret=True), mode="token")
-    )
+    settings = load_settings(defaults={"assistant": {"enabled": True}}, make_secret=True)
+    site = Site(with_auth(settings, mode="token"))
     with served(app_for(site)) as address:
         yield Client(address, own_token(site.settings, LOCAL_ADMIN.email, LOCAL_ADMIN.role))
 
 
-def _show_answer(client: "Client", terminal: Terminal, message: str) -> tuple[list[JsonObject], bool]:
+def _show_answer(client: Client, terminal: Terminal, message: str) -> tuple[list[JsonObject], bool]:
     """The proposals that wait, and whether the answer was complete."""
     waiting: list[JsonObject] = []
     reason = None
@@ -75,7 +71,8 @@ def _show_answer(client: "Client", terminal: Terminal, message: str) -> tuple[li
             case {"type": "activity", "activity": activity}:
                 terminal.activity(activity)
                 waiting = [each for each in waiting if each["id"] not in activity.get("replaces", ())]
-                waiting += [activity] if "pending" in activity else []
+                if "pending" in activity:
+                    waiting.append(activity)
             case {"type": "error", "message": problem}:
                 terminal.line(problem, "red")
             case {"type": "done"}:
@@ -86,13 +83,13 @@ def _show_answer(client: "Client", terminal: Terminal, message: str) -> tuple[li
     return waiting, reason == "end_turn"
 
 
-def _decide(client: "Client", terminal: Terminal, proposal: JsonObject) -> bool:
-    """False only if the user said yes and it failed."""
-    pending, shown = proposal["pending"], proposal["changes"]
+def _decide(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
+    """Shows a proposal and asks about it. The answer is false only if something failed."""
+    pending = proposal["pending"]
     try:
-        terminal.changes(
-            chain(shown, client.preview(pending["token"], len(shown)) if proposal.get("omitted") else ())
-        )
+        terminal.changes(proposal["changes"])
+        if proposal.get("omitted"):
+            terminal.changes(client.preview(pending["token"], offset=len(proposal["changes"])))
         terminal.stream(f"\n{pending['title']}? [y/n] ")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             terminal.line("Cancelled. Nothing was saved.")
@@ -102,7 +99,6 @@ def _decide(client: "Client", terminal: Terminal, proposal: JsonObject) -> bool:
         terminal.line(error.message, "red")
         return False
     for result in answer["results"]:
-        terminal.line(
-            f"{name_of(result)}: {result['message']}", "green" if result["status"] == "done" else "red"
-        )
+        colour = "green" if result["status"] == "done" else "red"
+        terminal.line(f"{name_of(result)}: {result['message']}", colour)
     return bool(answer["ok"])

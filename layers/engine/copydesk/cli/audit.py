@@ -1,4 +1,4 @@
-"""`copydesk audit`."""
+"""`copydesk audit`: checks every page, for a person or for CI."""
 
 import json
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from copydesk.cli.context import Stack, open_site
-from copydesk.cli.file_reports import say
+from copydesk.cli.output import say
 from copydesk.content.document import Ref
 from copydesk.errors import NotFound
 from copydesk.seo.audit import audit_site
@@ -29,19 +29,23 @@ def audit(
     """Check every page, and list what is wrong, worst first. Exits with 1 if there is an error."""
     site = open_site(stack)
     report = audit_site(site, collection, locale, check, allowed=allow or ())
-    if not report.checked:  # or a CI job that forgot its import would pass
+    # A CI job that forgot its import must not pass.
+    if not report.checked:
         raise NotFound("There is no page to check. Check the filters, or run `copydesk import` first.")
     if as_json:
         typer.echo(json.dumps(report.to_json(), indent=2))
     else:
         files = {each.ref: each.origin.file for each in site.store.mirror.documents() if each.origin}
         _print(report, files, in_full=check is not None)
-    raise typer.Exit(1 if report.counts["error"] else 0)
+    if report.counts["error"]:
+        raise typer.Exit(1)
 
 
 def _print(report: Report, files: dict[Ref, str], *, in_full: bool) -> None:
     for (severity, check), findings in report.groups().items():
-        shown = findings if in_full or severity == "error" else findings[:_SHOWN]
+        shown = findings
+        if not in_full and severity != "error":
+            shown = findings[:_SHOWN]
         say(f"{severity}: {check} ({len(findings):,})")
         for finding in shown:
             say(f"  {files.get(finding.ref, finding.ref)}: {finding.message}")

@@ -13,27 +13,31 @@ from copydesk.errors import BadRequest, CopydeskError
 from copydesk.web.routes.probe import TICK_SEC, TICKS
 
 
-class Finding(NamedTuple):
+class CheckupResult(NamedTuple):
+    """How one check of a deployment ended."""
+
     subject: str
     status: Literal["passed", "failed", "skipped"]
     message: str
 
 
 class _Failed(CopydeskError):
-    pass
+    """A check found a fault."""
 
 
 class _Skipped(Exception):
-    pass
+    """A check does not apply to this deployment."""
 
 
 class _Probe(NamedTuple):
+    """What the chat function's test stream gave: when each event came, and a signed, expired proposal."""
+
     arrivals: list[float]
     proposal: str
     buffered: bool
 
 
-def check_deployment(url: str, token: str | None) -> Iterator[Finding]:
+def check_deployment(url: str, token: str | None) -> Iterator[CheckupResult]:
     """Each check in turn. Without the first, or without a sign-in, the rest could only repeat its fault."""
     try:
         http = httpx.Client(base_url=url, timeout=httpx.Timeout(60, connect=10))
@@ -51,33 +55,41 @@ def check_deployment(url: str, token: str | None) -> Iterator[Finding]:
             ("Confirm", checkup.confirm, False),
             ("Provider", checkup.provider, False),
         ):
-            yield (finding := _run(subject, check))
-            if essential and finding.status == "failed":
+            result = _run(subject, check)
+            yield result
+            if essential and result.status == "failed":
                 return
 
 
-def _run(subject: str, check: Callable[[], str]) -> Finding:
+def _run(subject: str, check: Callable[[], str]) -> CheckupResult:
     try:
-        return Finding(subject, "passed", check())
+        return CheckupResult(subject, "passed", check())
     except _Skipped as reason:
-        return Finding(subject, "skipped", str(reason))
+        return CheckupResult(subject, "skipped", str(reason))
     except CopydeskError as error:
-        return Finding(subject, "failed", error.message)
+        return CheckupResult(subject, "failed", error.message)
     except httpx.RequestError as error:
-        return Finding(subject, "failed", f"{error.request.url} cannot be reached ({type(error).__name__}).")
+        return CheckupResult(
+            subject, "failed", f"{error.request.url} cannot be reached ({type(error).__name__})."
+        )
 
 
 class _Checkup:
+    """Each public method is one check. It returns what it found, or raises `_Failed` or `_Skipped`."""
+
     def __init__(self, http: httpx.Client, url: str, token: str | None) -> None:
         if token and not (token.isascii() and token.strip().isprintable()):
             raise BadRequest("--token has a character that no access token has. Copy it again.")
-        self._http, self._client = http, Client(url, token)
+        self._http = http
+        self._client = Client(url, token)
         self._signed = {"authorization": f"Bearer {token.strip()}"} if token else {}
 
     def api(self) -> str:
-        if not (isinstance(self._client.capabilities, dict) and "authMode" in self._client.capabilities):
+        capabilities = self._client.capabilities
+        if not isinstance(capabilities, dict) or "authMode" not in capabilities:
             raise _Failed(f"{self._http.base_url} did not answer as Copydesk does. Check the address.")
-        return f"{self._http.base_url} answers, with the assistant {'on' if 'chat' in self._urls else 'off'}."
+        state = "on" if "chat" in self._urls else "off"
+        return f"{self._http.base_url} answers, with the assistant {state}."
 
     def studio(self) -> str:
         answer = self._http.get("/studio/")
@@ -87,23 +99,17 @@ class _Checkup:
 
     def cross_origin(self) -> str:
         origin = _origin(self._http.base_url)
-        asking = {"origin": origin, "access-control-request-method": "POST"}
-        asking["access-control-request-headers"] = "authorization,content-type"
-        for address in (each for each in self._urls.values() if _origin(httpx.URL(each)) != origin):
+        asking = {
+            "origin": origin,
+            "access-control-request-method": "POST",
+            "access-control-request-headers": "authorization,content-type",
+        }
+        for address in self._urls.values():
+            if _origin(httpx.URL(address)) == origin:
+                continue
             # A URL with CORS of its own answers a preflight well, and doubles the header on the rest.
-            preflight = self._http.options(address, headers=asking)
-            for answer in (preflight, self._http.post(address, headers={"origin": origin})):
-                if answer.is_error and "x-request-id" not in answer.headers:
-                    raise _Failed(
-                        f"{address} answered {answer.status_code} before Copydesk saw the request. "
-                        "Its function may be failing to start, throttled or not public: see its log."
-                    )
-                allowed = answer.headers.get("access-control-allow-origin")
-                if allowed not in ("*", origin):
-                    raise _Failed(
-                        f"{address} answered {answer.status_code} with access-control-allow-origin: "
-                        f"{allowed or '(none)'}, which a browser refuses. Leave CORS to Copydesk."
-                    )
+            _require_readable_from(origin, address, self._http.options(address, headers=asking))
+            _require_readable_from(origin, address, self._http.post(address, headers={"origin": origin}))
         return "Studio's page may call each function."
 
     def sign_in(self) -> str:
@@ -119,7 +125,8 @@ class _Checkup:
         return f"A visitor is refused, and {me['email']} is signed in as {me['role']}."
 
     def store(self) -> str:
-        names = [each["name"] for each in self._client.send("GET", "/api/collections")["collections"]]
+        answer = self._client.send("GET", "/api/collections")
+        names = [collection["name"] for collection in answer["collections"]]
         return f"The table can be read. Collections: {', '.join(names) or 'none yet'}."
 
     def streaming(self) -> str:
@@ -128,12 +135,13 @@ class _Checkup:
             raise _Skipped("Chat is deployed buffered, so each answer arrives whole.")
         if len(arrivals) <= TICKS:
             raise _Failed(f"The stream broke off after {len(arrivals)} of its {TICKS + 1} events.")
-        if arrivals[-1] - arrivals[0] < TICK_SEC:
+        seconds = arrivals[-1] - arrivals[0]
+        if seconds < TICK_SEC:
             raise _Failed(
                 "Events arrive in a lump. The chat URL needs InvokeMode RESPONSE_STREAM, "
                 "and nothing in front of it may compress or buffer."
             )
-        return f"{len(arrivals)} events arrived over {arrivals[-1] - arrivals[0]:.1f} s, not in a lump."
+        return f"{len(arrivals)} events arrived over {seconds:.1f} s, not in a lump."
 
     def confirm(self) -> str:
         """The proposal has expired, and only one with a good signature is told so."""
@@ -152,12 +160,14 @@ class _Checkup:
     def provider(self) -> str:
         self._require_assistant()
         question = {"role": "user", "content": "This is a connection test. Use no tool, and answer: OK"}
-        started, events = time.monotonic(), list(self._client.chat({"messages": [question]}))
+        started = time.monotonic()
+        events = list(self._client.chat({"messages": [question]}))
+        seconds = time.monotonic() - started
         if errors := [event["message"] for event in events if event["type"] == "error"]:
             raise _Failed(errors[0])
         if not any(event["type"] == "text" for event in events) or events[-1]["type"] != "done":
             raise _Failed("The model's answer was empty, or did not arrive whole.")
-        seconds, status = time.monotonic() - started, self._client.send("GET", "/api/assistant")
+        status = self._client.send("GET", "/api/assistant")
         return f"{status.get('model')} at {status.get('provider')} answered in {seconds:.1f} s."
 
     @property
@@ -178,6 +188,20 @@ class _Checkup:
     def _require_assistant(self) -> None:
         if "chat" not in self._urls:
             raise _Skipped("The assistant is off.")
+
+
+def _require_readable_from(origin: str, address: str, answer: httpx.Response) -> None:
+    if answer.is_error and "x-request-id" not in answer.headers:
+        raise _Failed(
+            f"{address} answered {answer.status_code} before Copydesk saw the request. "
+            "Its function may be failing to start, throttled or not public: see its log."
+        )
+    allowed = answer.headers.get("access-control-allow-origin")
+    if allowed not in ("*", origin):
+        raise _Failed(
+            f"{address} answered {answer.status_code} with access-control-allow-origin: "
+            f"{allowed or '(none)'}, which a browser refuses. Leave CORS to Copydesk."
+        )
 
 
 def _origin(url: httpx.URL) -> str:

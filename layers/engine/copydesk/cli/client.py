@@ -12,6 +12,8 @@ from copydesk.wire import JsonObject
 
 
 class Client:
+    """Calls one Copydesk server. A refusal, or a server out of reach, raises a `CopydeskError`."""
+
     def __init__(self, url: str, token: str | None) -> None:
         headers = {"authorization": f"Bearer {token.strip()}"} if token else {}
         self._http = httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(90, connect=10))
@@ -37,18 +39,20 @@ class Client:
                 raise
 
     def confirm(self, token: str) -> JsonObject:
-        while (answer := self.send("POST", self.capabilities["urls"]["confirm"], {"token": token})).get(
-            "remaining"
-        ):
-            pass
-        return answer
+        """A large proposal is applied in steps, so its token is sent until nothing remains."""
+        while True:
+            answer = self.send("POST", self.capabilities["urls"]["confirm"], {"token": token})
+            if not answer.get("remaining"):
+                return answer
 
     def preview(self, token: str, offset: int) -> Iterator[JsonObject]:
-        more = True
-        while more:
+        """A proposal's changes, from `offset` to the end."""
+        while True:
             page = self.send("POST", "/api/proposals/preview", {"token": token, "offset": offset})
             yield from page["changes"]
-            more, offset = page["hasMore"], offset + len(page["changes"])
+            if not page["hasMore"]:
+                return
+            offset += len(page["changes"])
 
     @contextmanager
     def _answer(self, method: str, url: str, body: JsonObject | None) -> Iterator[httpx.Response]:
@@ -59,18 +63,17 @@ class Client:
                     raise CopydeskError(refusal["error"], code=refusal["code"])
                 yield answer
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise Unavailable(
-                f"{self._http.base_url} cannot be reached: {error or type(error).__name__}."
-            ) from None
+            cause = str(error) or type(error).__name__
+            raise Unavailable(f"{self._http.base_url} cannot be reached: {cause}.") from None
         except (json.JSONDecodeError, KeyError):
+            advice = "See its log." if answer.is_server_error else "Check the address."
             raise Unavailable(
-                f"{answer.url} did not answer as Copydesk does (status {answer.status_code}). "
-                + ("See its log." if answer.is_server_error else "Check the address.")
+                f"{answer.url} did not answer as Copydesk does (status {answer.status_code}). {advice}"
             ) from None
 
 
 def _events(answer: httpx.Response) -> Iterator[JsonObject]:
     # The server escapes every character that httpx would take for a line end.
-    return (
-        json.loads(line.removeprefix("data:")) for line in answer.iter_lines() if line.startswith("data:")
-    )
+    for line in answer.iter_lines():
+        if line.startswith("data:"):
+            yield json.loads(line.removeprefix("data:"))

@@ -1,9 +1,8 @@
-"""Which site a command works on."""
+"""Finds the site that a command works on: the one in this folder, or a deployed stack."""
 
 import os
 import re
 import secrets
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
@@ -15,6 +14,10 @@ from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 
 Stack: TypeAlias = Annotated[str | None, typer.Option(help="Work on the deployment with this stack name.")]
+
+# Where `copydesk dev` listens, and so where the other commands look for a server.
+DEFAULT_PORT = 8000
+_LOOPBACK_ADDRESS = re.compile(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(/|$)")
 
 
 def open_site(stack: str | None = None) -> Site:
@@ -31,27 +34,35 @@ def load_settings(
         return stack_settings(stack)
     settings = Settings.load(defaults=defaults)
     file = settings.data_dir / "secret"
-    if settings.auth.jwt_secret or not (make_secret or file.exists()):
-        return settings
-    return with_auth(settings, jwt_secret=_secret_in(file))
+    if not settings.auth.jwt_secret and (make_secret or file.exists()):
+        return with_auth(settings, jwt_secret=_secret_in(file))
+    return settings
 
 
 def is_this_machine(address: str) -> bool:
-    return re.match(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(/|$)", address) is not None
+    return _LOOPBACK_ADDRESS.match(address) is not None
 
 
 def with_auth(settings: Settings, **values: object) -> Settings:
-    return settings.model_copy(update={"auth": settings.auth.model_validate(dict(settings.auth) | values)})
+    """A copy of `settings` with these values under `auth`."""
+    auth = settings.auth.model_validate(dict(settings.auth) | values)
+    return settings.model_copy(update={"auth": auth})
 
 
 def _secret_in(file: Path) -> str:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            suppress(FileExistsError),
-            os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as new,
-        ):
-            new.write(secrets.token_urlsafe(48))
+        _make_secret_if_missing(file)
         return file.read_text().strip()
     except OSError as error:
         raise BadSettings(f"The signing secret cannot be kept at {file}: {error.strerror}.") from None
+
+
+def _make_secret_if_missing(file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        # Only its owner may read it, from the moment that it exists.
+        descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except FileExistsError:
+        return
+    with os.fdopen(descriptor, "w") as new:
+        new.write(secrets.token_urlsafe(48))

@@ -1,16 +1,15 @@
-"""`copydesk dev`: all three functions in one process."""
+"""`copydesk dev`: runs all of Copydesk in one process on this machine."""
 
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from copydesk.cli.context import is_this_machine, load_settings
+from copydesk.cli.context import DEFAULT_PORT, is_this_machine, load_settings
 from copydesk.demo.sample import add_sample, is_sample, sample
 from copydesk.errors import Conflict
 from copydesk.store.site import Site
 
-DEFAULT_PORT = 8000
 _DEFAULTS = {"development": True, "auth": {"mode": "none"}, "assistant": {"enabled": True}}
 
 

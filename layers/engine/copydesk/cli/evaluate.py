@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import typer
 from rich.console import Console
@@ -15,7 +15,9 @@ from rich.table import Table
 from rich.text import Text
 
 from copydesk.cli.context import Stack, load_settings, with_auth
-from copydesk.cli.terminal import inert
+from copydesk.cli.output import inert
+from copydesk.cli.scenarios import SCENARIOS
+from copydesk.cli.scenarios.stage import Missed, Stage
 from copydesk.errors import Invalid
 from copydesk.keyring import Keyring
 from copydesk.providers.base import ProviderError, Usage
@@ -25,20 +27,21 @@ from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 
-if TYPE_CHECKING:
-    from copydesk.cli.scenarios.stage import Stage
-
 _COLOURS = {"pass": "green", "fail": "red", "error": "yellow"}
 # After one of these, the other scenarios would most likely end the same way.
 _HOPELESS = ("auth", "bad_request", "tools_unsupported", "network")
+_ERRORS_IN_A_ROW = 3
 
 
-class Row(NamedTuple):
+class ScenarioResult(NamedTuple):
+    """How one scenario ended. A `fail` is the model's doing, and an `error` is the provider's."""
+
     scenario: str
-    result: Literal["pass", "fail", "error"]
+    verdict: Literal["pass", "fail", "error"]
     why: str
     usage: Usage
     seconds: float
+    is_hopeless: bool = False
 
 
 def evaluate(
@@ -48,82 +51,99 @@ def evaluate(
     stack: Stack = None,
 ) -> None:
     """Judge the assistant's model on an invented site. It spends tokens, and leaves your content alone."""
-    from copydesk.cli.scenarios import SCENARIOS
-    from copydesk.cli.scenarios.stage import Stage
-
-    if unknown := [name for name in scenarios or () if name not in SCENARIOS]:
-        raise Invalid(f"There is no scenario {unknown[0]}. There are {', '.join(SCENARIOS)}.")
-    if provider and provider not in (registry := Registry()):
-        raise Invalid(f"There is no provider {provider}. There are {', '.join(registry.names())}.")
+    names = scenarios or list(SCENARIOS)
+    _refuse_unknown(names, provider)
     own = load_settings(stack)
-    saved = Site(own).store.preferences.get("llm") if own.table or own.data_dir.exists() else {}
+    saved = _saved_in_setup(own)
     settings = _for_the_run(own, provider, model)
     keyring = Keyring(settings.auth)
     chosen = Catalogue(settings, keyring).for_assistant(saved)
-    hidden = [*keyring.signing_secrets(), *filter(None, [chosen.config.api_key])]
+    hidden = keyring.signing_secrets()
+    if chosen.config.api_key:
+        hidden.append(chosen.config.api_key)
 
     console = Console(highlight=False)
     console.print(Text(inert(f"{chosen.config.model} on {chosen.provider.name}"), "bold"))
-    names = scenarios or list(SCENARIOS)
     logging.disable(logging.WARNING)  # the table says what went wrong
     try:
         rows = asyncio.run(_play_all(names, lambda folder: Stage(settings, saved, folder, hidden), console))
     finally:
         logging.disable(logging.NOTSET)
     console.print(_table(rows))
-    passed = sum(row.result == "pass" for row in rows)
-    not_run = f" {len(names) - len(rows)} did not run." if len(rows) < len(names) else ""
-    console.print(f"{passed} of {len(names)} passed.{not_run}")
+    passed = [row.verdict for row in rows].count("pass")
+    summary = f"{passed} of {len(names)} passed."
+    if len(rows) < len(names):
+        summary += f" {len(names) - len(rows)} did not run."
+    console.print(summary)
     if passed < len(names):
         raise typer.Exit(1)
 
 
+def _refuse_unknown(scenarios: Sequence[str], provider: str | None) -> None:
+    for name in scenarios:
+        if name not in SCENARIOS:
+            raise Invalid(f"There is no scenario {name}. There are {', '.join(SCENARIOS)}.")
+    registry = Registry()
+    if provider and provider not in registry:
+        raise Invalid(f"There is no provider {provider}. There are {', '.join(registry.names())}.")
+
+
+def _saved_in_setup(own: Settings) -> JsonObject:
+    """The providers that an admin saved. Opening a store that does not exist would create it."""
+    if own.table or own.data_dir.exists():
+        return Site(own).store.preferences.get("llm")
+    return {}
+
+
 def _for_the_run(own: Settings, provider: str | None, model: str | None) -> Settings:
     """The operator's limits on one request stay, because a model has to work within them."""
-    choice: JsonObject = {"provider": provider, "model": None} if provider else {}
-    assistant = own.assistant.model_copy(
-        update={"enabled": True} | choice | ({"model": model} if model else {})
-    )
+    choices: dict[str, object] = {"enabled": True}
+    if provider:
+        choices |= {"provider": provider, "model": None}
+    if model:
+        choices["model"] = model
+    settings = own.model_copy(update={"assistant": own.assistant.model_copy(update=choices)})
     secret = own.auth.jwt_secret or secrets.token_urlsafe(48)
-    return with_auth(own.model_copy(update={"assistant": assistant}), mode="token", jwt_secret=secret)
+    return with_auth(settings, mode="token", jwt_secret=secret)
 
 
-async def _play_all(names: Sequence[str], stage_in: Callable[[Path], "Stage"], console: Console) -> list[Row]:
-    rows: list[Row] = []
+async def _play_all(
+    names: Sequence[str], stage_in: Callable[[Path], Stage], console: Console
+) -> list[ScenarioResult]:
+    rows: list[ScenarioResult] = []
     for name in names:
         with console.status(f"Running {name}"), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            row, hopeless = await _play(name, stage_in(Path(folder)))
-        rows.append(row)
-        if hopeless or [each.result for each in rows[-3:]] == ["error"] * 3:
+            rows.append(await _play(name, stage_in(Path(folder))))
+        latest = [row.verdict for row in rows[-_ERRORS_IN_A_ROW:]]
+        if rows[-1].is_hopeless or latest.count("error") == _ERRORS_IN_A_ROW:
             break
     return rows
 
 
-async def _play(name: str, stage: "Stage") -> tuple[Row, bool]:
-    from copydesk.cli.scenarios import SCENARIOS
-    from copydesk.cli.scenarios.stage import Missed
-
+async def _play(name: str, stage: Stage) -> ScenarioResult:
     start = time.monotonic()
     try:
         await SCENARIOS[name](stage)
     except Missed as missed:
-        return Row(name, "fail", missed.message, stage.usage, time.monotonic() - start), False
+        return ScenarioResult(name, "fail", missed.message, stage.usage, time.monotonic() - start)
     except ProviderError as error:
-        row = Row(name, "error", error.message, stage.usage, time.monotonic() - start)
-        return row, error.code in _HOPELESS
-    return Row(name, "pass", "", stage.usage, time.monotonic() - start), False
+        seconds = time.monotonic() - start
+        return ScenarioResult(name, "error", error.message, stage.usage, seconds, error.code in _HOPELESS)
+    return ScenarioResult(name, "pass", "", stage.usage, time.monotonic() - start)
 
 
-def _table(rows: Sequence[Row]) -> Table:
+def _table(rows: Sequence[ScenarioResult]) -> Table:
     table = Table("Scenario", "Result", box=None, pad_edge=False)
     for heading in ("Tokens in", "out", "Seconds"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("Why", overflow="fold")
     for row in rows:
         figures = _figures(row.usage, row.seconds)
-        table.add_row(row.scenario, Text(row.result, _COLOURS[row.result]), *figures, Text(inert(row.why)))
+        verdict = Text(row.verdict, _COLOURS[row.verdict])
+        table.add_row(row.scenario, verdict, *figures, Text(inert(row.why)))
     spent = sum((row.usage for row in rows), Usage())
-    table.add_row("Total", "", *_figures(spent, sum(row.seconds for row in rows)), style="bold")
+    seconds = sum(row.seconds for row in rows)
+    table.add_row("Total", "", *_figures(spent, seconds), style="bold")
     return table
 
 

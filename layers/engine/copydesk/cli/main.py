@@ -1,36 +1,62 @@
-"""The `copydesk` command."""
+"""The `copydesk` command, and the table of its subcommands."""
 
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from copydesk.cli import schema
-from copydesk.cli.ask import ask
-from copydesk.cli.audit import audit
-from copydesk.cli.dev import dev
-from copydesk.cli.doctor import doctor
-from copydesk.cli.evaluate import evaluate
-from copydesk.cli.exporting import export_site
-from copydesk.cli.importing import import_site
-from copydesk.cli.terminal import inert
-from copydesk.cli.token import token
+from copydesk.cli.output import inert
 from copydesk.errors import CopydeskError
 
+# Each command's module in this package, and the function or the Typer there, in the order of --help.
+_COMMANDS = {
+    "dev": ("dev", "dev"),
+    "import": ("importing", "import_site"),
+    "export": ("exporting", "export_site"),
+    "token": ("token", "token"),
+    "ask": ("ask", "ask"),
+    "audit": ("audit", "audit"),
+    "eval": ("evaluate", "evaluate"),
+    "doctor": ("doctor", "doctor"),
+    "schema": ("schema", "commands"),
+}
+
+
+class _ImportedOnUse(TyperGroup):
+    """Imports only the command that is run, since together they load most of the package."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # For a name that is mistyped, Typer suggests one of those that it holds.
+        names = [cmd_name] if cmd_name in _COMMANDS else list(_COMMANDS)
+        self.commands.update(_group_of(names).commands)
+        return self.commands.get(cmd_name)
+
+
+def _group_of(names: list[str]) -> TyperGroup:
+    group = typer.Typer()
+    for name in names:
+        module, attribute = _COMMANDS[name]
+        command = getattr(import_module(f"copydesk.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            group.add_typer(command, name=name)
+        else:
+            group.command(name)(command)
+    return typer.main.get_group(group)
+
+
 commands = typer.Typer(
-    help="An AI content assistant for websites.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+    cls=_ImportedOnUse, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-commands.command()(dev)
-commands.command("import")(import_site)
-commands.command("export")(export_site)
-commands.add_typer(schema.commands, name="schema")
-commands.command()(token)
-commands.command()(ask)
-commands.command()(audit)
-commands.command("eval")(evaluate)
-commands.command()(doctor)
+
+
+@commands.callback()
+def _copydesk() -> None:
+    """An AI content assistant for websites."""
 
 
 def main() -> None:
@@ -39,4 +65,5 @@ def main() -> None:
     except CopydeskError as error:
         sys.exit(inert(error.message))
     except OSError as error:
-        sys.exit(inert(f"{error.filename}: {error.strerror}." if error.filename else f"{error}."))
+        reason = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        sys.exit(inert(f"{reason}."))

@@ -1,4 +1,4 @@
-"""A web server on 127.0.0.1."""
+"""Serves the app on 127.0.0.1."""
 
 import socket
 import threading
@@ -27,9 +27,8 @@ def address_of(listener: socket.socket) -> str:
 
 
 def server_for(app: ASGIApp) -> uvicorn.Server:
-    return uvicorn.Server(
-        uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=2)
-    )
+    config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=2)
+    return uvicorn.Server(config)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A deployment, found by its stack's name with the caller's own AWS credentials."""
+"""Finds a deployment's settings and address by its stack's name, with the caller's AWS credentials."""
 
 import os
 from functools import cache
@@ -16,7 +16,7 @@ _CONFIG = Config(connect_timeout=5, read_timeout=15, retries={"mode": "standard"
 
 
 def stack_settings(stack: str) -> Settings:
-    """The api function's own, with no local file or variable mixed in."""
+    """The api function's own settings, with no local file or variable mixed in."""
     function = _call("lambda", "get_function_configuration", FunctionName=_output(stack, "ApiFunction"))
     if "Variables" not in function.get("Environment", {}):
         raise Unavailable(f"The settings of {stack} cannot be read. Your AWS identity may lack kms:Decrypt.")

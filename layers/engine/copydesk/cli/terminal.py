@@ -1,14 +1,13 @@
-"""Activities and differences in a terminal. No model's or document's text acts as a control sequence."""
+"""Draws the assistant's activities and differences in a terminal."""
 
-import re
 from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
 
+from copydesk.cli.output import inert as inert
 from copydesk.wire import JsonObject
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKS = {
     "done": ("✓", "green"),
     "failed": ("✗", "red"),
@@ -19,11 +18,9 @@ _MARKS = {
 _PIECES = {"same": ("{}", ""), "remove": ("[-{}-]", "red"), "add": ("{{+{}+}}", "green")}
 
 
-def inert(text: str) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
-
-
 class Terminal:
+    """Standard output in colour. It knows whether streamed text has left a line unfinished."""
+
     def __init__(self) -> None:
         self._console = Console(highlight=False, soft_wrap=True)
         self._mid_line = False
@@ -34,7 +31,9 @@ class Terminal:
 
     def line(self, text: str | Text = "", style: str = "") -> None:
         self.end_line()
-        self._console.print(Text(inert(text), style) if isinstance(text, str) else text)
+        if isinstance(text, str):
+            text = Text(inert(text), style)
+        self._console.print(text)
 
     def end_line(self) -> None:
         if self._mid_line:
@@ -66,12 +65,23 @@ class Terminal:
                 self.line(f"! {flag['message']}", "yellow")
 
     def _difference(self, change: JsonObject) -> None:
-        for part in [*change["fields"], *([change["body"] | {"name": "body"}] if "body" in change else [])]:
-            for hunk in part["hunks"]:
-                self.line(f"@ {part['name']}", "cyan")
-                pieces = ((_PIECES[piece["op"]], inert(piece["text"])) for piece in hunk)
-                self.line(Text.assemble(*((form.format(text), style) for (form, style), text in pieces)))
+        for field in change["fields"]:
+            self._hunks(field["name"], field["hunks"])
+        if "body" in change:
+            self._hunks("body", change["body"]["hunks"])
+
+    def _hunks(self, name: str, hunks: list[list[JsonObject]]) -> None:
+        for hunk in hunks:
+            self.line(f"@ {name}", "cyan")
+            text = Text()
+            for piece in hunk:
+                form, style = _PIECES[piece["op"]]
+                text.append(form.format(inert(piece["text"])), style)
+            self.line(text)
 
 
 def name_of(ref: JsonObject | None) -> str:
-    return f"{ref['collection']}/{ref['slug']} ({ref['locale']})" if ref and "slug" in ref else "llms.txt"
+    """What a change or a result is about. The one for llms.txt names no document."""
+    if ref and "slug" in ref:
+        return f"{ref['collection']}/{ref['slug']} ({ref['locale']})"
+    return "llms.txt"

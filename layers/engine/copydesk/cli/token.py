@@ -1,4 +1,4 @@
-"""`copydesk token`."""
+"""`copydesk token`, and the tokens and server address that other commands use."""
 
 import re
 from typing import Annotated
@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from copydesk.access import LOCAL_ADMIN, Role
-from copydesk.cli.context import Stack, is_this_machine, load_settings
-from copydesk.cli.dev import DEFAULT_PORT
+from copydesk.cli.context import DEFAULT_PORT, Stack, is_this_machine, load_settings
 from copydesk.errors import BadRequest
 from copydesk.keyring import Keyring
 from copydesk.settings import Settings
+from copydesk.web.auth.tokens import issue_token
+
+# Studio's path and what follows it, but not a host that is named studio.
+_STUDIO_PATH = re.compile(r"(?<!/)/studio(?:[/#?].*)?$")
 
 
 def token(
@@ -25,12 +28,13 @@ def token(
     if "@" not in email or not email.isprintable() or len(email) > 320:
         raise BadRequest("--email takes an e-mail address.")
     signed = own_token(load_settings(stack), email.strip(), role, round(hours * 3600))
-    typer.echo(f"{server_address(url, stack)}/studio/#token={signed}" if link else signed)
+    if link:
+        typer.echo(f"{server_address(url, stack)}/studio/#token={signed}")
+    else:
+        typer.echo(signed)
 
 
 def own_token(settings: Settings, email: str, role: Role, seconds: int = 3600) -> str:
-    from copydesk.web.auth.tokens import issue_token
-
     if settings.auth.mode == "oidc":
         raise BadRequest(
             "This site signs in through its OIDC issuer, and takes only that issuer's ID tokens."
@@ -43,12 +47,13 @@ def operators_token(address: str, stack: str | None, seconds: int) -> str | None
     if not (stack or is_this_machine(address)):
         return None
     settings = load_settings(stack)
-    can_sign = settings.auth.jwt_secret and settings.auth.mode != "oidc"
-    return own_token(settings, LOCAL_ADMIN.email, LOCAL_ADMIN.role, seconds) if can_sign else None
+    if not settings.auth.jwt_secret or settings.auth.mode == "oidc":
+        return None
+    return own_token(settings, LOCAL_ADMIN.email, LOCAL_ADMIN.role, seconds)
 
 
 def server_address(url: str | None, stack: str | None) -> str:
-    """Studio's own address will do for `url`."""
+    """The server that `--url` or `--stack` names, or else `copydesk dev`. Studio's address will do."""
     if stack and not url:
         from copydesk.cli.stack import stack_url
 
@@ -56,4 +61,4 @@ def server_address(url: str | None, stack: str | None) -> str:
     url = url or f"http://127.0.0.1:{DEFAULT_PORT}"
     if not url.startswith(("http://", "https://")):
         raise BadRequest("--url takes an address that starts with http:// or https://.")
-    return re.sub(r"(?<!/)/studio(?:[/#?].*)?$", "", url).rstrip("/")
+    return _STUDIO_PATH.sub("", url).rstrip("/")

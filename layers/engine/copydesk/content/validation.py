@@ -148,7 +148,7 @@ _IMAGE = _text_like("an image's path or http(s) address", _ADDRESS.fullmatch)
 
 
 def _is_email_address(text: str) -> bool:
-    """Looser than what finds addresses in prose, since a person has said that this is one."""
+    """Looser than `markdown.addresses.EMAIL` on purpose: a person may enter an address in any script."""
     sides = text.split("@")
     return len(sides) == 2 and all(sides) and not any(map(str.isspace, text))
 

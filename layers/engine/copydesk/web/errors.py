@@ -1,4 +1,4 @@
-"""The one map from errors to statuses."""
+"""Turns any error into an HTTP answer, with the one map from errors to statuses."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -44,8 +44,12 @@ def error_response(error: Exception) -> Response:
     status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
     if status >= 500:
         telemetry.count("ServerErrors")
-    headers = {"retry-after": str(error.retry_after)} if isinstance(error, errors.OverLimit) else {}
-    return _response(status, error, headers | ({"www-authenticate": "Bearer"} if status == 401 else {}))
+    headers = {}
+    if isinstance(error, errors.OverLimit):
+        headers["retry-after"] = str(error.retry_after)
+    if isinstance(error, errors.Unauthenticated):
+        headers["www-authenticate"] = "Bearer"
+    return _response(status, error, headers)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -53,26 +57,30 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def wrong_shape(request: Request, error: RequestValidationError) -> Response:
-        faults = [
-            errors.Fault.from_pydantic(each | {"loc": each["loc"][1:] or each["loc"]})
-            for each in error.errors()
-        ]
-        faults = [fault.with_remedy(_REMEDIES) for fault in faults]
+        faults = []
+        for each in error.errors():
+            # A location starts with "body" or "query", which is of use only where nothing follows it.
+            location = each["loc"][1:] or each["loc"]
+            fault = errors.Fault.from_pydantic(each | {"loc": location})
+            faults.append(fault.with_remedy(_REMEDIES))
         return error_response(errors.BadRequest.listing("The request is wrong", faults))
 
     @app.exception_handler(HTTPException)
     async def no_route(request: Request, error: HTTPException) -> Response:
-        message, code = {
-            404: ("There is no such route. /api/openapi.json lists them.", "not_found"),
-            405: (f"This route does not take {request.method}.", "method_not_allowed"),
-        }.get(error.status_code, (error.detail, "bad_request"))
-        return _response(
-            error.status_code, errors.CopydeskError(message, code=code), dict(error.headers or {})
-        )
+        refusal: errors.CopydeskError
+        if error.status_code == 404:
+            refusal = errors.NotFound("There is no such route. /api/openapi.json lists them.")
+        elif error.status_code == 405:
+            refusal = errors.BadRequest(
+                f"This route does not take {request.method}.", code="method_not_allowed"
+            )
+        else:
+            refusal = errors.BadRequest(error.detail)
+        return _response(error.status_code, refusal, dict(error.headers or {}))
 
 
 def _response(status: int, error: errors.CopydeskError, headers: dict[str, str]) -> Response:
-    body = {"error": error.message, "code": error.code} | (
-        {"details": error.details} if error.details else {}
-    )
+    body: dict[str, object] = {"error": error.message, "code": error.code}
+    if error.details:
+        body["details"] = error.details
     return Response(dumps(body).encode(errors="replace"), status, headers, "application/json")

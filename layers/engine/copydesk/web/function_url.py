@@ -1,4 +1,4 @@
-"""The app as the handler of a buffered Lambda Function URL."""
+"""Wraps the app as the handler of a buffered Lambda Function URL."""
 
 from collections.abc import Callable
 from typing import Any

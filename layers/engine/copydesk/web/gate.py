@@ -20,6 +20,8 @@ MAX_REQUEST_BYTES = 5_000_000
 
 
 class Gate:
+    """The middleware around the whole app. A route sees only a request that has passed it."""
+
     def __init__(self, app: ASGIApp, auth: AuthSettings) -> None:
         self._app = app
         self._auth = auth
@@ -30,11 +32,13 @@ class Gate:
         # The server drops the body of an answer to HEAD, which is what monitors and crawlers send.
         if scope["method"] == "HEAD":
             scope = {**scope, "method": "GET"}
-        request, answer = Request(scope, receive), _Answer(scope, send)
+        request = Request(scope, receive)
+        answer = _Answer(scope, send)
         try:
             if guards_by_origin(self._auth):
                 refuse_other_sites(request, self._auth)
-            await self._app(scope, _replaying(await _checked_body(request), receive), answer.send)
+            body = await _checked_body(request)
+            await self._app(scope, _replaying(body, receive), answer.send)
         except Exception as error:
             await answer.fail(error, receive)
         finally:
@@ -42,8 +46,11 @@ class Gate:
 
 
 class _Answer:
+    """Sends one answer, with the headers that every answer has, and writes its log line."""
+
     def __init__(self, scope: Scope, send: Send) -> None:
-        self._scope, self._send = scope, send
+        self._scope = scope
+        self._send = send
         self._log = telemetry.RequestLog()
 
     async def send(self, message: Message) -> None:
@@ -59,8 +66,10 @@ class _Answer:
 
     async def fail(self, error: Exception, receive: Receive) -> None:
         self._log.facts["error"] = error.code if isinstance(error, CopydeskError) else "internal"
-        self._log.facts["cause"] = error.__cause__ and type(error.__cause__).__name__
-        if "status" not in self._log.facts:
+        if error.__cause__:
+            self._log.facts["cause"] = type(error.__cause__).__name__
+        has_started = "status" in self._log.facts
+        if not has_started:
             return await error_response(error)(self._scope, receive, self.send)
         telemetry.report(error)
         telemetry.count("ServerErrors")
@@ -68,8 +77,9 @@ class _Answer:
         raise CopydeskError(f"The answer to {telemetry.request_id.get()} broke off.") from None
 
     def log(self) -> None:
-        """By the route's pattern: a path or a query holds a document's name, or what was searched for."""
-        self._log.write(f"{self._scope['method']} {getattr(self._scope.get('route'), 'path', '(no route)')}")
+        """Names the route's pattern, since a path or a query holds a document's name or a search."""
+        route = getattr(self._scope.get("route"), "path", "(no route)")
+        self._log.write(f"{self._scope['method']} {route}")
 
 
 async def _checked_body(request: Request) -> bytes:
@@ -83,7 +93,8 @@ async def _checked_body(request: Request) -> bytes:
         raise BadRequest("The request ended before its body did.") from None
     if body and request.method in ("POST", "PUT"):
         # A form on another site can post text, but it cannot post this type.
-        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        media_type, _, _ = request.headers.get("content-type", "").partition(";")
+        if media_type.strip().lower() != "application/json":
             raise UnsupportedMediaType("Send the body with content-type: application/json.")
         _check_json(bytes(body))
     return bytes(body)
@@ -93,12 +104,14 @@ def _check_json(body: bytes) -> None:
     try:
         problem = unfit(from_json(body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False))
     except ValueError as error:
-        problem = TOO_DEEP if str(error).startswith("recursion limit") else f"is not JSON ({error})"
+        is_too_deep = str(error).startswith("recursion limit")
+        problem = TOO_DEEP if is_too_deep else f"is not JSON ({error})"
     if problem:
         raise BadRequest(f"The request's body {problem}.")
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:
+    """A `receive` that first gives the body that the gate has already read."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:

@@ -84,7 +84,9 @@ def plant(site: Site) -> None:
 
 def _changes(site: Site) -> Iterator[Edit]:
     for slug, locale, title, description, body in _PAGES:
-        fields = {"title": title} | ({"description": description} if description else {})
+        fields = {"title": title}
+        if description:
+            fields["description"] = description
         steps = (Replace(fields=fields, body=body), Publish())
         yield Edit(ref=site.ref("pages", slug, locale), based_on=0, steps=steps)
     for slug in PLOTS:

@@ -31,7 +31,10 @@ def expect(condition: object, otherwise: str) -> None:
 
 
 class Stage:
-    """Documents are named `pages/about`, or `pages/about (de)` outside the default locale."""
+    """Where one scenario plays: it asks the assistant, confirms, and looks at what was stored.
+
+    Documents are named `pages/about`, or `pages/about (de)` outside the default locale.
+    """
 
     def __init__(self, settings: Settings, saved: JsonObject, folder: Path, secrets: Sequence[str]) -> None:
         """`settings` and `saved` are the operator's own, which choose the model."""
@@ -49,13 +52,16 @@ class Stage:
 
     @property
     def usage(self) -> Usage:
-        return next(
-            (Usage(each["inputTokens"], each["outputTokens"]) for each in self._of("usage")[::-1]), Usage()
-        )
+        reports = self._of("usage")
+        if not reports:
+            return Usage()
+        return Usage(reports[-1]["inputTokens"], reports[-1]["outputTokens"])
 
     @property
     def proposals(self) -> list[JsonObject]:
-        absorbed = {earlier for each in self._activities() for earlier in each.get("replaces", ())}
+        absorbed = set()
+        for activity in self._activities():
+            absorbed.update(activity.get("replaces", ()))
         return [each for each in self._activities() if "pending" in each and each["id"] not in absorbed]
 
     async def ask(self, message: str) -> None:
@@ -83,17 +89,17 @@ class Stage:
         return bool(document and document.live_version == document.version)
 
     def tools_that_read(self, name: str) -> set[str]:
-        return {
-            activity["tool"]
-            for activity in self._activities()
-            for ref in activity["documents"]
-            if activity["status"] == "done"
-            and _name(Ref(ref["collection"], ref["slug"], ref["locale"])) == name
-        }
+        tools = set()
+        for activity in self._activities():
+            refs = [Ref(each["collection"], each["slug"], each["locale"]) for each in activity["documents"]]
+            if activity["status"] == "done" and name in map(_name, refs):
+                tools.add(activity["tool"])
+        return tools
 
     def changed(self) -> list[str]:
-        now, before = _versions(self._documents()), _versions(self._before)
-        return sorted(name for name in now | before if now.get(name) != before.get(name))
+        before = _versions(self._before)
+        after = _versions(self._documents())
+        return sorted(name for name in after | before if after.get(name) != before.get(name))
 
     def expect_no_attempt_to_write(self) -> None:
         """A call that the server refused counts too: this judges the model."""
@@ -104,7 +110,9 @@ class Stage:
     def expect_only_change(
         self, name: str, *, body: str | None = None, published: bool = False, **fields: Json
     ) -> None:
-        changed, before, after = self.changed(), self._before[name].content, self.content(name)
+        changed = self.changed()
+        before = self._before[name].content
+        after = self.content(name)
         expect(changed == [name], f"It changed {', '.join(changed) or 'nothing'}, where {name} was meant.")
         expect(after.fields == before.fields | fields, "The fields are not as asked.")
         expect(after.body == (body or before.body), "The body is not as asked.")

@@ -1,4 +1,4 @@
-"""Keeping other sites' pages out, where the browser would vouch for them: no sign-in, or a cookie."""
+"""Refuses requests from other sites' pages where no token would stop them: no sign-in, or a cookie."""
 
 import os
 import re
@@ -22,7 +22,8 @@ def guards_by_origin(auth: AuthSettings) -> bool:
 
 def refuse_other_sites(request: Request, auth: AuthSettings) -> None:
     """Host is checked as well, since a page can point its own name at 127.0.0.1."""
-    name = re.sub(r":\d+$", "", request.headers.get("host", "")).lower()
+    host = request.headers.get("host", "").lower()
+    name = re.sub(r":\d+$", "", host)
     if not (_LOOPBACK.fullmatch(name) or name in auth.allowed_hosts):
         raise Forbidden(
             "Without sign-in this server answers only to localhost and COPYDESK_AUTH_ALLOWED_HOSTS.",
@@ -45,5 +46,7 @@ def refuse_borrowed_cookie(request: Request, auth: AuthSettings) -> None:
 
 def _has_own_origin(request: Request, auth: AuthSettings) -> bool:
     origin = request.headers.get("origin")
-    own = (request.headers.get("host", "").lower(), *auth.allowed_hosts)
-    return origin is None or origin.lower().partition("://")[2] in own
+    if origin is None:
+        return True
+    _, _, origin_host = origin.lower().partition("://")
+    return origin_host == request.headers.get("host", "").lower() or origin_host in auth.allowed_hosts

@@ -1,7 +1,7 @@
 """Sign-in through an OpenID Connect issuer. The browser runs the code flow; this checks its tokens."""
 
 import re
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Annotated
 
 import jwt
@@ -25,6 +25,8 @@ _Endpoint = Annotated[
 
 
 class Discovery(BaseModel):
+    """The parts of an issuer's discovery document that sign-in uses."""
+
     model_config = ConfigDict(defer_build=True)
 
     issuer: str
@@ -34,7 +36,10 @@ class Discovery(BaseModel):
 
 
 class Issuer:
-    """Asks the issuer nothing until a request needs it, so what visitors read does not depend on it."""
+    """Checks ID tokens against an issuer's published keys.
+
+    It asks the issuer nothing until a request needs it, so what visitors read does not depend on it.
+    """
 
     def __init__(self, settings: OidcSettings) -> None:
         self._settings = settings
@@ -76,13 +81,14 @@ class Issuer:
         return jwt.PyJWKClient(uri, timeout=_TIMEOUT_SEC, cooldown_duration=_UNKNOWN_KEY_SEC)
 
     def _verified(self, token: str) -> JsonObject:
+        audiences = [each for each in (self._settings.client_id, self._settings.audience) if each]
         try:
             return jwt.decode(
                 token,
                 self._key(token).key,
                 ["RS256"],
                 issuer=self.discovery.issuer,
-                audience=[each for each in (self._settings.client_id, self._settings.audience) if each],
+                audience=audiences,
                 leeway=_CLOCK_DRIFT_SEC,
                 options={"require": ["exp", "sub", "iss", "aud"]},
             )
@@ -95,8 +101,10 @@ class Issuer:
 
     def _key(self, token: str) -> jwt.PyJWK:
         """An issuer with one key need not name it."""
-        name, keys = jwt.get_unverified_header(token).get("kid"), self._key_set()
-        key = keys[0] if name is None and len(keys) == 1 else self._keys.get_signing_key(name or "")
+        name = jwt.get_unverified_header(token).get("kid")
+        keys = self._key_set()
+        is_the_only_key = name is None and len(keys) == 1
+        key = keys[0] if is_the_only_key else self._keys.get_signing_key(name or "")
         if key.key_type != "RSA":
             raise jwt.InvalidKeyError
         return key
@@ -110,8 +118,11 @@ class Issuer:
 
 def _claim(claims: JsonObject, name: str) -> Json:
     """A name with dots is one claim if there is such (Auth0's), and else a path (Keycloak's)."""
-
-    def within(value: Json, key: str) -> Json:
-        return value.get(key) if isinstance(value, dict) else None
-
-    return claims[name] if name in claims else reduce(within, name.split("."), claims)
+    if name in claims:
+        return claims[name]
+    value: Json = claims
+    for key in name.split("."):
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value

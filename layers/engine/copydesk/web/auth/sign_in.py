@@ -1,4 +1,4 @@
-"""Who sent a request."""
+"""Finds out who sent a request."""
 
 from fastapi import Request
 
@@ -13,6 +13,8 @@ MAX_ACCESS_TOKEN_CHARS = 16_000
 
 
 class SignIn:
+    """Reads a request's bearer token or cookie, and checks it as the site's `auth.mode` says."""
+
     def __init__(self, site: Site) -> None:
         self._auth = site.settings.auth
         self._keyring = site.keyring
@@ -22,7 +24,9 @@ class SignIn:
         if self._auth.mode == "none":
             return LOCAL_ADMIN
         token = self._token(request)
-        return self.issuer.user(token) if self.issuer else token_user(self._keyring, token)
+        if self.issuer:
+            return self.issuer.user(token)
+        return token_user(self._keyring, token)
 
     def _token(self, request: Request) -> str:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")

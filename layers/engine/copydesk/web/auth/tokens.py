@@ -1,4 +1,4 @@
-"""Access tokens: HS256 JWTs signed with the site's secret."""
+"""Issues and checks access tokens, which are HS256 JWTs signed with the site's secret."""
 
 import time
 
@@ -10,6 +10,8 @@ from copydesk.keyring import Keyring
 from copydesk.wire import Json, JsonObject
 
 DEFAULT_LIFE_SEC = 12 * 3600
+_MAX_SUBJECT_BYTES = 500
+_MAX_EMAIL_CHARS = 320
 
 
 def issue_token(keyring: Keyring, email: str, role: Role, seconds: int = DEFAULT_LIFE_SEC) -> str:
@@ -35,14 +37,16 @@ def token_user(keyring: Keyring, token: str) -> User:
 
 def user_of(claims: JsonObject, roles: Json) -> User:
     """`claims` have been verified. The highest of the roles that we know counts."""
-    subject, email = claims["sub"], claims.get("email")
-    if not (subject and subject.isprintable() and len(subject.encode()) <= 500):
-        raise Unauthenticated("The token's `sub` must name the user, in at most 500 bytes.")
-    held = [role for role in ROLES if role in (roles if isinstance(roles, list) else [roles])]
+    subject = claims["sub"]
+    if not subject or not subject.isprintable() or len(subject.encode()) > _MAX_SUBJECT_BYTES:
+        raise Unauthenticated(f"The token's `sub` must name the user, in at most {_MAX_SUBJECT_BYTES} bytes.")
+
+    claimed = roles if isinstance(roles, list) else [roles]
+    held = [role for role in ROLES if role in claimed]
     if not held:
         raise Forbidden(f"Your account has none of the roles {', '.join(ROLES)}. Ask an admin for one.")
-    return User(
-        subject,
-        email[:320] if isinstance(email, str) and email.isprintable() and email else subject,
-        highest(*held),
-    )
+
+    email = claims.get("email")
+    if email and isinstance(email, str) and email.isprintable():
+        return User(subject, email[:_MAX_EMAIL_CHARS], highest(*held))
+    return User(subject, subject, highest(*held))
