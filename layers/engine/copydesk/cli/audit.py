@@ -1,5 +1,6 @@
 """`copydesk audit`: checks every page, for a person or for CI."""
 
+import gc
 import json
 from typing import Annotated
 
@@ -10,16 +11,16 @@ from copydesk.cli.output import say
 from copydesk.content.document import Ref
 from copydesk.errors import NotFound
 from copydesk.seo.audit import audit_site
-from copydesk.seo.findings import Check, Report
+from copydesk.seo.findings import AuditCheck, AuditReport
 
 _SHOWN = 5
 
 
 def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding, as JSON.")] = False,
-    collection: Annotated[str | None, typer.Option(help="Report on this collection alone.")] = None,
-    locale: Annotated[str | None, typer.Option(help="Report on this locale alone.")] = None,
-    check: Annotated[Check | None, typer.Option(metavar="NAME", help="List all of one check.")] = None,
+    collection: Annotated[str | None, typer.Option(help="AuditReport on this collection alone.")] = None,
+    locale: Annotated[str | None, typer.Option(help="AuditReport on this locale alone.")] = None,
+    check: Annotated[AuditCheck | None, typer.Option(metavar="NAME", help="List all of one check.")] = None,
     allow: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="A path that the site serves by other means. * matches any text."),
@@ -28,7 +29,12 @@ def audit(
 ) -> None:
     """Check every page, and list what is wrong, worst first. Exits with 1 if there is an error."""
     site = open_site(stack)
-    report = audit_site(site, collection, locale, check, allowed=allow or ())
+    # An audit is one pass that keeps what it builds, so collecting garbage meanwhile only costs time.
+    gc.disable()
+    try:
+        report = audit_site(site, collection, locale, check, allowed=allow or ())
+    finally:
+        gc.enable()
     # A CI job that forgot its import must not pass.
     if not report.checked:
         raise NotFound("There is no page to check. Check the filters, or run `copydesk import` first.")
@@ -41,7 +47,7 @@ def audit(
         raise typer.Exit(1)
 
 
-def _print(report: Report, files: dict[Ref, str], *, in_full: bool) -> None:
+def _print(report: AuditReport, files: dict[Ref, str], *, in_full: bool) -> None:
     for (severity, check), findings in report.groups().items():
         shown = findings
         if not in_full and severity != "error":

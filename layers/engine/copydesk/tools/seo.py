@@ -1,11 +1,11 @@
-"""Checks of one page or of the whole site. Code finds the faults, and the model explains them."""
+"""Tools that check one page or the whole site. Code finds the faults, and the model explains them."""
 
 from collections.abc import Callable, Iterator
 
 from copydesk.content.document import Document, Ref
 from copydesk.content.page import Page
 from copydesk.operations.site_view import DocumentRef, SiteView
-from copydesk.seo.findings import Check, Finding, Report
+from copydesk.seo.findings import AuditCheck, AuditFinding, AuditReport
 from copydesk.seo.structured import Structured
 from copydesk.tools.tool import Answer, Plain, ToolContext, tool
 from copydesk.wire import JsonObject, Shape, dumps
@@ -16,10 +16,10 @@ _OF_EACH_CHECK = 10
 _AROUND_THE_LIST = 400
 
 
-class Scope(Shape):
+class AuditArguments(Shape):
     collection: str | None = None
     locale: str | None = None
-    check: Check | None = None
+    check: AuditCheck | None = None
 
 
 @tool("Checking SEO")
@@ -28,50 +28,62 @@ def seo_validate(context: ToolContext, arguments: DocumentRef) -> Answer:
     document = context.site.document(arguments)
     report = _report(context.site, lambda ref: ref == document.ref)
     findings = [*report.findings, *_rich_result(context.site, document)]
-    data = {"version": document.version, "findings": "\n".join(map(_line, findings)) or Plain("none")}
+    lines = "\n".join(map(_line, findings))
+    data = {"version": document.version, "findings": lines or Plain("none")}
     shown = [_without_ref(finding) for finding in findings[:_SHOWN_TO_THE_USER]]
-    return Answer(f"Checked {document.ref}: {Report(1, findings).tally}.", data, [document], shown)
+    tally = AuditReport.of(1, findings).tally
+    return Answer(f"Checked {document.ref}: {tally}.", data, [document], shown)
 
 
 @tool("Auditing the site")
-def audit_site(context: ToolContext, arguments: Scope) -> Answer:
+def audit_site(context: ToolContext, arguments: AuditArguments) -> Answer:
     """Check every page at once. Gives counts and the worst findings; narrow it to see others."""
     site = context.site
-    name, locale = arguments.collection and site.collection(arguments.collection).name, arguments.locale
-    report = _report(site, lambda ref: ref.is_in(name, locale), arguments.check)
-    groups = report.groups()
-    counts = Plain(", ".join(f"{len(found)} {check} ({level})" for (level, check), found in groups.items()))
-    # With a few of each kind, a thousand broken links do not hide the one missing title.
-    worst = [
-        each for found in groups.values() for each in found[: None if arguments.check else _OF_EACH_CHECK]
-    ]
-    lines = list(_fitting(worst, context.reading.room - len(counts) - _AROUND_THE_LIST))
-    data = {"checked": report.checked, "counts": counts or Plain("no findings"), "worst": "\n".join(lines)}
-    data |= {"notListed": len(report.findings) - len(lines)}
-    return Answer(report.summary, data, findings=[each.to_json() for each in worst[:_SHOWN_TO_THE_USER]])
+    name = site.collection(arguments.collection).name if arguments.collection else None
+    report = _report(site, lambda ref: ref.is_in(name, arguments.locale), arguments.check)
+
+    worst = []
+    counts = []
+    for (severity, check), findings in report.groups().items():
+        counts.append(f"{len(findings)} {check} ({severity})")
+        # With a few of each kind, a thousand broken links do not hide the one missing title.
+        worst += findings if arguments.check else findings[:_OF_EACH_CHECK]
+    tally = Plain(", ".join(counts) or "no findings")
+    lines = list(_fitting(worst, context.reading.room - len(tally) - _AROUND_THE_LIST))
+    data = {
+        "checked": report.checked,
+        "counts": tally,
+        "worst": "\n".join(lines),
+        "notListed": len(report.findings) - len(lines),
+    }
+    shown = [finding.to_json() for finding in worst[:_SHOWN_TO_THE_USER]]
+    return Answer(report.summary, data, findings=shown)
 
 
-def _report(site: SiteView, is_wanted: Callable[[Ref], bool], check: Check | None = None) -> Report:
+def _report(site: SiteView, is_wanted: Callable[[Ref], bool], check: AuditCheck | None = None) -> AuditReport:
     from copydesk.seo.audit import Audit  # late, since every chat request imports the tools
 
-    return Audit(site.documents(), site.collections, site.settings, site.style_guide()).report(
-        is_wanted, check
+    audit = Audit(
+        site.documents(), site.collections, site.settings, site.style_guide(), generator=site.generator()
     )
+    return audit.report(is_wanted, check)
 
 
-def _rich_result(site: SiteView, document: Document) -> Iterator[Finding]:
+def _rich_result(site: SiteView, document: Document) -> Iterator[AuditFinding]:
     collection = site.collection(document.ref.collection)
     data = Structured.of(document, collection, site.settings)
     note: str | None
     if Page.of(document).path(collection, site.settings.default_locale) is None:
         note = "No page is built from it, so a title, a description and rich results do not apply."
+    elif data:
+        note = data.standing()
     else:
-        note = data.standing() if data else "The page names no Schema.org type, so it gets no rich result."
+        note = "The page names no Schema.org type, so it gets no rich result."
     if note:
-        yield Finding(document.ref, "info", "structured_data", note)
+        yield AuditFinding.of(document.ref, "info", "structured_data", note)
 
 
-def _fitting(findings: list[Finding], room: int) -> Iterator[str]:
+def _fitting(findings: list[AuditFinding], room: int) -> Iterator[str]:
     for finding in findings:
         line = f"{finding.ref}: {_line(finding)}"
         room -= len(dumps(line))
@@ -80,9 +92,9 @@ def _fitting(findings: list[Finding], room: int) -> Iterator[str]:
         yield line
 
 
-def _line(finding: Finding) -> str:
+def _line(finding: AuditFinding) -> str:
     return f"{finding.severity} {finding.check}: {finding.message}"
 
 
-def _without_ref(finding: Finding) -> JsonObject:
+def _without_ref(finding: AuditFinding) -> JsonObject:
     return {"severity": finding.severity, "check": finding.check, "message": finding.message}
