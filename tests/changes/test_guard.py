@@ -270,6 +270,7 @@ def test_an_address_that_any_reader_would_take_elsewhere_is_found(text):
             "a | b\n-|-\n`a | b` `<b>` | c",
             "```mermaid\ngraph\n```",
             "::video[a]",
+            "`a ```<b>`",
             "> See:\n```\n\n<b>\n```",
             '--8<-- "secrets"',
         ),

@@ -68,18 +68,21 @@ def _plain_fences(text: str, spans: Sequence[Span], kind: SpanKind) -> Iterator[
             continue
         start = max(previous_end, text.rfind("\n", previous_end, span.start) + 1)
         block = text[start : span.end].rstrip(" \n")
-        lines_above = BLANK_LINE.split(text[previous_end:start])[-1].split("\n")
-        if _stands_clear(list(filter(None, lines_above)), span.start - start) and _is_plain_fence(block):
+        if _stands_clear(text, (previous_end, start), span.start - start) and _is_plain_fence(block):
             yield start, start + len(block)
-        previous_end = span.end
+        previous_end = start + len(block)
 
 
-def _stands_clear(lines_above: Sequence[str], indent: int) -> bool:
+def _stands_clear(text: str, since_last_fence: Extent, indent: int) -> bool:
     """Without a blank line between them, kramdown takes a fence for more of a quotation, list or table."""
-    if not lines_above:
-        return True
+    start, end = since_last_fence
+    *earlier, paragraph = BLANK_LINE.split(text[start:end])
+    lines_above = [line for line in paragraph.split("\n") if line]
+    follows_a_fence = start > 0 and not earlier
     if indent == 0:
-        return all(map(_PLAIN_LINE.fullmatch, lines_above))
+        return not follows_a_fence and all(map(_PLAIN_LINE.fullmatch, lines_above))
+    if follows_a_fence and not lines_above:
+        return False
     items = [_LIST_ITEM.fullmatch(line) for line in lines_above]
     return all(item and len(item["marks"]) == indent for item in items)
 
@@ -130,13 +133,16 @@ def _pairs_plainly(text: str, paragraph: Extent, code: Sequence[Extent]) -> bool
         forbidden += "|"
     if "[" in prose:
         forbidden += "[]()"
-    for start, stop in code:
-        written = text[start:stop]
-        if any(mark in written for mark in forbidden):
-            return False
-        if written[1].isspace():  # kramdown takes a lone backtick before a space for text
-            return False
-    return True
+    return all(_is_plain_span(text[start:stop], forbidden) for start, stop in code)
+
+
+def _is_plain_span(written: str, forbidden: str) -> bool:
+    """kramdown takes a lone backtick before a space for text, and lets a longer run close a span."""
+    content = written.strip("`")
+    marks = written[: written.index(content)]
+    if marks in content or (marks == "`" and content[:1].isspace()):
+        return False
+    return not any(mark in content for mark in forbidden)
 
 
 def _end_of_trust(prose: str, code: Sequence[Extent]) -> int:

@@ -15,7 +15,7 @@ from copydesk.content.measure import UNSPACED
 
 _TARGET_PREFIXES = {"url": "", "image": "", "avatar": "", "email": "mailto:", "tel": "tel:"}
 # Import cannot know that a layout puts a text field into a link, so a value that could be a target is one.
-_LIKE_A_TARGET = re.compile(r"\s*+(?:[^ ]*[^ :]\s*+|javascript:.*[(=`].*)", re.IGNORECASE | re.DOTALL)
+_LIKE_A_TARGET = re.compile(r"[^ ]++(?<!:)|javascript:.*[(=`].*", re.IGNORECASE | re.DOTALL)
 
 
 class _Excerpt(NamedTuple):
@@ -133,5 +133,5 @@ def _whole_value(value: Readings) -> Iterator[_Excerpt]:
     field_type = value.passage.type
     if field_type in _TARGET_PREFIXES and value.text.strip():
         yield _Excerpt(_TARGET_PREFIXES[field_type] + value.text, is_target=True)
-    elif value.page.syntax == "text" and _LIKE_A_TARGET.fullmatch(value.text):
+    elif value.page.syntax == "text" and _LIKE_A_TARGET.fullmatch(value.text.strip()):
         yield _Excerpt(value.text, is_target=True)
