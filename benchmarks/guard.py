@@ -1,7 +1,9 @@
 """The guard on long and hostile text"""
 
 import time
+import timeit
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from benchmarks import pages
 from benchmarks.figures import Figure
@@ -71,13 +73,12 @@ def _growth(name: str, change: Callable[[str], tuple[Content, Content]]) -> Figu
 
 
 def _least_time(change: Callable[[str], tuple[Content, Content]], text: str) -> float:
-    """Milliseconds of processor time."""
+    """Milliseconds of processor time. `timeit` holds off the garbage collector and its uneven pauses."""
     times = []
     for run in range(RUNS):
         before, after = change(text + "x" * run)  # new text, so that no cache answers
-        started = time.process_time()
-        reasons_to_confirm(before, after, [])
-        times.append((time.process_time() - started) * 1000)
+        judge = partial(reasons_to_confirm, before, after, [])
+        times.append(timeit.timeit(judge, timer=time.process_time, number=1) * 1000)
     return min(times)
 
 

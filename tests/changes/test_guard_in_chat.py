@@ -3,7 +3,6 @@
 import pytest
 
 from copydesk.changes.guard.slugs import check_model_slug, slug_flags
-from copydesk.errors import Invalid
 from tests.support.calls import add, create, update
 from tests.support.desk import flag_kinds
 
@@ -75,10 +74,11 @@ def test_every_address_in_a_long_unspaced_list_is_counted(site):
     assert "480 more" in messages[-1]
 
 
-@pytest.mark.parametrize("slug", ODD_SLUGS)
-def test_a_slug_that_is_more_than_a_name_is_refused(slug):
-    with pytest.raises(Invalid, match="only letters and digits"):
-        check_model_slug(slug)
+def test_a_slug_that_is_more_than_a_name_is_refused(site):
+    answer = site.chat([create(f"pages/{slug}") for slug in ODD_SLUGS])
+    assert answer.statuses == ["failed"] * len(ODD_SLUGS)
+    assert all("only letters and digits" in result for result in answer.results)
+    assert site.ok("GET", "/api/content/pages")["items"] == []
 
 
 @pytest.mark.parametrize("slug", ["docs/node.js_tips", "2026-03-16-café", "हिन्दी", "می\u200cخواهم", "料金"])
@@ -90,5 +90,6 @@ def test_a_slug_may_be_in_any_script(slug):
 @pytest.mark.parametrize(
     ("slug", "kind"), [("go-to-evil.pro", "new_destination"), ("_layouts/default", "doubtful_markup")]
 )
-def test_a_plain_slug_can_still_be_in_doubt(slug, kind):
-    assert [flag.kind for flag in slug_flags(slug)] == [kind]
+def test_a_plain_slug_can_still_be_in_doubt(site, slug, kind):
+    activity = site.chat(create(f"pages/{slug}")).last
+    assert (activity["status"], flag_kinds(activity)) == ("pending", {kind})

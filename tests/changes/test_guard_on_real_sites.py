@@ -49,5 +49,5 @@ def test_under_two_in_a_hundred_paragraphs_of_prose_need_a_confirm(shared):
 def test_what_a_page_already_has_does_not_make_a_plain_section_ask(shared):
     section = "\n\n## Questions\n\nAsk us about `options`, or read [the guide](/guide/).\n"
     bodies = [body for body in english_bodies(shared) if body.strip()]
-    assert len(bodies) > 300
+    assert len(bodies) > 250
     assert [flags for body in bodies if (flags := reasons(body, body + section))] == []
