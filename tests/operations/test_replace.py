@@ -1,6 +1,8 @@
 import pytest
 
+from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.operations import confirm
+from copydesk.operations.import_site import import_site
 from copydesk.testing import call
 from copydesk.writes import offer, propose
 from tests.support.calls import edit
@@ -142,30 +144,35 @@ def messages(card, kind):
     return [flag["message"] for flag in card.get("flags") or [] if flag["kind"] == kind]
 
 
-def test_a_renamed_heading_names_the_links_of_other_pages_and_mends_its_own(desk):
-    desk.save("pages/a", body="## The depot\n\n[Up](#the-depot)")
-    desk.save("pages/b", body="[See](a.md#the-depot)")
-    card = replace(desk, find="depot", replace="yard")
+@pytest.fixture
+def local_desk(open_desk):
+    return open_desk(embedded=True).with_collections()
+
+
+def test_a_renamed_heading_names_the_links_of_other_pages_and_mends_its_own(local_desk):
+    local_desk.save("pages/a", body="## The depot\n\n[Up](#the-depot)")
+    local_desk.save("pages/b", body="[See](a.md#the-depot)")
+    card = replace(local_desk, find="depot", replace="yard")
     assert messages(card, "anchor") == [
         "The heading's anchor #the-depot becomes #the-yard. "
         "These links to it would break: a.md#the-depot in pages/b (en)."
     ]
-    desk.confirmed(card)
-    assert desk.read("pages/a")["body"] == "## The yard\n\n[Up](#the-yard)"
+    local_desk.confirmed(card)
+    assert local_desk.read("pages/a")["body"] == "## The yard\n\n[Up](#the-yard)"
 
 
-def test_a_link_that_the_same_proposal_mends_is_not_named(desk):
-    desk.save("pages/a", body="## The depot")
-    desk.save("pages/b", body="[See](a.md#the-depot)")
-    [message] = messages(replace(desk, find="depot", replace="yard", includeLinks=True), "anchor")
+def test_a_link_that_the_same_proposal_mends_is_not_named(local_desk):
+    local_desk.save("pages/a", body="## The depot")
+    local_desk.save("pages/b", body="[See](a.md#the-depot)")
+    [message] = messages(replace(local_desk, find="depot", replace="yard", includeLinks=True), "anchor")
     assert "pages/b" not in message
 
 
-def test_the_form_and_the_assistant_are_told_what_an_edit_breaks(desk):
-    desk.save("pages/a", body="## The depot\n\n:::tip\nHot.\n:::")
-    desk.save("pages/b", body="[See](a.md#the-depot)")
-    card = desk.chat(edit("pages/a", 1, "depot\n\n:::tip", "yard\n\n:::hint")).last
-    saved = desk.ok(
+def test_the_form_and_the_assistant_are_told_what_an_edit_breaks(local_desk):
+    local_desk.save("pages/a", body="## The depot\n\n:::tip\nHot.\n:::")
+    local_desk.save("pages/b", body="[See](a.md#the-depot)")
+    card = local_desk.chat(edit("pages/a", 1, "depot\n\n:::tip", "yard\n\n:::hint")).last
+    saved = local_desk.ok(
         "PUT", "/api/content/pages/a", {"body": "## The yard\n\n:::hint\nHot.\n:::", "basedOnVersion": 1}
     )
     for answer in (card, saved):
@@ -173,30 +180,52 @@ def test_the_form_and_the_assistant_are_told_what_an_edit_breaks(desk):
         assert "pages/b (en)" in messages(answer, "anchor")[0]
 
 
-def test_a_draft_with_broken_structure_is_not_saved_without_a_confirm(desk):
-    card = desk.chat(call("create_draft", **ref("pages/a"), fields={"title": "A"}, body=":::tip\nHot.")).last
+def test_a_draft_with_broken_structure_is_not_saved_without_a_confirm(local_desk):
+    card = local_desk.chat(
+        call("create_draft", **ref("pages/a"), fields={"title": "A"}, body=":::tip\nHot.")
+    ).last
     assert (card["status"], "structure" in flag_kinds(card)) == ("pending", True)
 
 
-def test_a_person_may_change_a_closed_address_and_the_assistant_may_not(desk):
-    desk.save("landing/a", {"title": "A", "cta": {"label": "Go", "link": "https://old.example/a"}})
+def test_a_person_may_change_a_closed_address_and_the_assistant_may_not(local_desk):
+    local_desk.save("landing/a", {"title": "A", "cta": {"label": "Go", "link": "https://old.example/a"}})
     recipe = {"find": "old.example", "replace": "new.example", "includeLinks": True}
-    assert desk.chat(call("find_and_replace", **recipe)).statuses == ["done"]
-    desk.confirmed(replace(desk, **recipe))
-    assert desk.read("landing/a")["fields"]["cta"]["link"] == "https://new.example/a"
+    assert local_desk.chat(call("find_and_replace", **recipe)).statuses == ["done"]
+    local_desk.confirmed(replace(local_desk, **recipe))
+    assert local_desk.read("landing/a")["fields"]["cta"]["link"] == "https://new.example/a"
 
 
-def test_a_document_that_would_grow_too_large_is_left_out_before_its_text_is_built(desk):
-    desk.save("pages/long", body="x " * 3_000)
-    desk.save("pages/short", body="x")
-    card = replace(desk, find="x", replace="y" * 1_000)
+def test_a_document_that_would_grow_too_large_is_left_out_before_its_text_is_built(local_desk):
+    local_desk.save("pages/long", body="x " * 3_000)
+    local_desk.save("pages/short", body="x")
+    card = replace(local_desk, find="x", replace="y" * 1_000)
     assert [each["slug"] for each in card["documents"]] == ["short"]
     assert "would make the document 3,003," in card["rejected"][0]["reason"]
 
 
-def test_a_replacement_that_adds_too_much_to_the_site_is_refused_whole(desk):
+def test_a_replacement_that_adds_too_much_to_the_site_is_refused_whole(local_desk):
     for number in range(11):
-        desk.save(f"pages/p{number}", body="x " * 1_900)
-    answer = desk.send("POST", "/api/proposals/replace", {"find": "x", "replace": "y" * 1_000})
+        local_desk.save(f"pages/p{number}", body="x " * 1_900)
+    answer = local_desk.send("POST", "/api/proposals/replace", {"find": "x", "replace": "y" * 1_000})
     assert answer.status_code == 413
     assert "more than 20,000,000 bytes" in answer.json()["error"]
+
+
+def test_an_imported_mdx_file_gets_a_replacement_escaped_and_an_edit_flagged(local_desk):
+    files = {"docs/a.mdx": b"Kids under 5 go free.\n", "notes/b.md": b"Kids under 5 go free.\n"}
+    import_site(local_desk.site, Actor(LOCAL_ADMIN, "import"), files)
+    [message] = messages(local_desk.chat(edit("docs/a", 1, "under 5", "<5")).last, "structure")
+    assert message.startswith("MDX would not compile at “<5 go free.”")
+    local_desk.confirmed(replace(local_desk, find="under 5", replace="<5"))
+    assert local_desk.read("docs/a")["body"] == "Kids &lt;5 go free.\n"
+    assert local_desk.read("notes/b")["body"] == "Kids <5 go free.\n"
+
+
+def test_a_page_too_intricate_to_check_is_saved_with_a_word_and_does_not_stop_a_replacement(local_desk):
+    body = "|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "Acme\n" * 500
+    saved = local_desk.ok(
+        "PUT", "/api/content/pages/a", {"fields": {"title": "A"}, "body": body, "basedOnVersion": 0}
+    )
+    assert "was not checked" in messages(saved, "structure")[0]
+    local_desk.save("pages/b", body="Acme")
+    assert [each["slug"] for each in replace(local_desk)["documents"]] == ["b"]

@@ -122,7 +122,9 @@ def _with_ids(headings: Sequence[Heading]) -> list[_AnchoredHeading]:
     seen: Counter[tuple[int, str]] = Counter()
     anchored = []
     for heading in headings:
-        text = visible_text(f"# {heading.text}", "markdown")
+        text = heading.text
+        if not text.replace(" ", "").isalnum():  # plain words need no parse
+            text = visible_text(f"# {text}", "markdown")
         ids = []
         for way, slug in enumerate(heading_slugs(text)):
             if heading.id:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from copydesk.changes.anchors import LostAnchor, anchor_flags, lost_anchors
 from copydesk.changes.flags import Flag
 from copydesk.changes.structure import structure_flags
+from copydesk.markdown.limits import TooIntricate
 from copydesk.seo.inbound_links import inbound_links
 from copydesk.store.site import Site
 from copydesk.writes.differences import comparisons
@@ -22,7 +24,10 @@ def broken_structure(plan: Plan) -> list[Flag]:
     for before, after in comparisons(plan):
         # Asking whether a page is MDX can cost reads of the table.
         mdx = before.body != after.body and bool(_MATTERS_TO_MDX.search(after.body)) and plan.is_mdx()
-        flags += structure_flags(before, after, plan.collection.fields, mdx=mdx)
+        try:
+            flags += structure_flags(before, after, plan.collection.fields, mdx=mdx)
+        except TooIntricate as error:  # a person may still save it
+            flags.append(Flag("structure", f"The page's structure was not checked. {error.message}"))
     return list(dict.fromkeys(flags))
 
 
@@ -38,7 +43,8 @@ def _lost_by(plan: Plan) -> list[LostAnchor]:
         return []
     lost = []
     for before, after in comparisons(plan):
-        lost += lost_anchors(before, after, plan.collection.fields)
+        with suppress(TooIntricate):  # `broken_structure` says so
+            lost += lost_anchors(before, after, plan.collection.fields)
     return list(dict.fromkeys(lost))
 
 

@@ -27,7 +27,7 @@ _ATTRIBUTE_VALUE = re.compile(rf""""[^"]*+"|'[^']*+'|(?P<code>{EXPRESSION.patter
 _SIGN = re.compile(
     r"""
       ^ (?:[ \t>]++|[-+*][ ]|\d++[.)][ ])*+ (?P<fence> `{3,}+(?![^\n]*`) | ~{3,}+ )
-    | (?P<module> (?:\A\n?|(?<=\n\n)|(?<=\n\r\n)) (?:import|export)[ ] )
+    | (?P<module> ^ (?:import|export)[ ] )
     | \\[!-/:-@\[-`{-~]
     | (?P<ticks> `++ )
     | (?P<angle> < (?: (?!\s) | (?=[ \t\r]*+(?:\Z|\n[ \t\r]*+(?:\Z|\n|</))) ) )   # or at a paragraph's end
@@ -100,7 +100,7 @@ class _Reader:
                 if found and not _PARAGRAPH_END.search(self._source, sign.end(), found.end()):
                     self._position = found.end()
             case "module":
-                self._read_module(sign.end() - len("import "))
+                self._read_module(sign.start())
             case "angle":
                 self._read_tag(sign.start())
             case "brace":
@@ -108,6 +108,11 @@ class _Reader:
 
     def _read_module(self, start: int) -> None:
         """The code ends at the first blank line at which it is whole."""
+        if not self._opens_a_block(start):
+            return
+        if self._open:
+            self._report("module", start, "a line that starts with “import” or “export” is read as code")
+            return
         limit = min(len(self._source), start + _FURTHEST_LOOK)
         ends = [
             blank_line.start() for blank_line in islice(_BLANK_LINE.finditer(self._source, start, limit), 20)
@@ -117,6 +122,12 @@ class _Reader:
                 self._position = end
                 return
         self._report("module", start, "a paragraph that starts with “import” or “export” is read as code")
+
+    def _opens_a_block(self, line_start: int) -> bool:
+        """After a blank line, a heading or a line of tags. Any other line goes on with its paragraph."""
+        above_start = self._source.rfind("\n", 0, max(0, line_start - 1)) + 1
+        above = self._source[above_start:line_start]
+        return not above.strip() or above.startswith("#") or self._only_tags_until > above_start
 
     def _read_expression(self, start: int) -> None:
         expression = EXPRESSION.match(self._source, start, start + _FURTHEST_LOOK)
