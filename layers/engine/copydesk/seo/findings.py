@@ -104,9 +104,3 @@ def quoted(text: str) -> str:
     if len(line) > _LONGEST_QUOTE:
         line = line[:_LONGEST_QUOTE] + "…"
     return f"“{line}”"
-
-
-# Names that modules outside this folder import.
-Check: TypeAlias = AuditCheck
-Finding = AuditFinding.of
-Report = AuditReport.of
