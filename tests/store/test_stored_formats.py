@@ -51,3 +51,39 @@ def test_an_item_from_a_newer_release_is_refused_and_not_misread(open_desk):
     load(desk, [item | {"format": FORMAT + 1} for item in stored(FORMAT)["items"]])
     answer = desk.send("GET", "/api/content/pages/about")
     assert (answer.status_code, "newer Copydesk" in answer.text) == (503, True)
+
+
+def with_a_later_key(value):
+    """In every object that Copydesk defines. The keys of the others are names or users' own."""
+    if isinstance(value, list):
+        return [with_a_later_key(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    inner = {
+        key: each if key in ("blocks", "providers") else with_a_later_key(each) for key, each in value.items()
+    }
+    return inner | {"addedLater": 1}
+
+
+def test_keys_that_a_later_release_adds_are_ignored(open_desk):
+    desk, then = open_desk(embedded=True, SITE_BASE_URL="https://site.example"), stored(FORMAT)
+    later = [
+        item | {"data": json.dumps(with_a_later_key(json.loads(item["data"])))} for item in then["items"]
+    ]
+    load(desk, later)
+    for route, answer in then["answers"].items():
+        assert part_of(desk.ok("GET", route), answer) == answer, route
+    assert "Über uns" in desk.send("GET", "/llms.txt").text
+    assert "openai" in [each["provider"] for each in desk.ok("GET", "/api/assistant")["providers"]]
+
+
+@pytest.mark.parametrize("route", ["/api/schema/pages", "/api/settings/style"])
+def test_the_first_save_of_a_rule_that_had_no_history_can_be_undone(open_desk, route):
+    desk = open_desk(embedded=True)
+    load(desk, stored(1)["items"])
+    before = desk.ok("GET", route)
+    edited = {"label": "Edited"} if "schema" in route else {"text": "Edited"}
+    desk.ok("PUT", route, before | edited | {"basedOnVersion": before["version"]})
+    change = desk.ok("GET", "/api/changes")["items"][0]
+    desk.confirmed(desk.ok("POST", f"/api/changes/{change['id']}/undo"))
+    assert desk.ok("GET", route) == before | {"version": 3}
