@@ -6,6 +6,7 @@ import pytest
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.exporting import export_folder
 from copydesk.cli.importing import import_folder
+from copydesk.operations.save_rules import save_schema
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.writes.commit import commit_plan
@@ -50,6 +51,9 @@ class Repo:
         latest = self.get(name, locale)
         replace = Replace(fields=(latest.content.fields if latest else {}) | fields, body=body)
         self.do(name, replace, *[Publish()] * publish, locale=locale)
+
+    def define(self, collection):
+        save_schema(self.site, Actor(LOCAL_ADMIN), collection)
 
     def fields(self, collection):
         return {field.name: field for field in self.site.store.schemas.get(collection).fields}

@@ -115,7 +115,7 @@ def test_a_new_document_has_the_front_matter_of_its_site(repo):
 
 def test_a_site_that_was_never_imported_exports_its_structures(repo):
     blocks = {"name": "parts", "type": "blocks", "blocks": {"hero": [{"name": "line", "type": "text"}]}}
-    repo.site.store.schemas.put(Collection.parse("pages", {"fields": [blocks]}))
+    repo.define(Collection.parse("pages", {"fields": [blocks]}))
     repo.edit("pages/index", parts=[{"type": "hero", "id": "h", "line": "Hi"}])
     repo.export()
     assert read_files(repo.folder) == {

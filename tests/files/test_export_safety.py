@@ -70,7 +70,7 @@ def test_no_value_can_close_the_front_matter_early():
 
 @pytest.fixture
 def made_here(repo):
-    repo.site.store.schemas.put(Collection.parse("pages", {"fields": [{"name": "title", "type": "text"}]}))
+    repo.define(Collection.parse("pages", {"fields": [{"name": "title", "type": "text"}]}))
     return repo
 
 
@@ -218,7 +218,7 @@ def everywhere(values):
 
 @pytest.fixture
 def typed(repo):
-    repo.site.store.schemas.put(Collection.parse("pages", {"fields": LEAVES + NESTING}))
+    repo.define(Collection.parse("pages", {"fields": LEAVES + NESTING}))
     return repo
 
 

@@ -64,7 +64,7 @@ def test_an_ambiguous_date_is_kept_as_written_and_pointed_out(repo):
 
 def test_an_admins_fields_stay_as_they_are_and_inferred_ones_widen(repo):
     own = [{"name": "SKU", "type": "text"}, {"name": "size", "type": "select", "options": ["s"]}]
-    repo.site.store.schemas.put(Collection.parse("shop", {"path": "/buy/{slug}", "fields": own}))
+    repo.define(Collection.parse("shop", {"path": "/buy/{slug}", "fields": own}))
     repo.bring_in({"shop/a.md": page("SKU: 12\nsize: s\nrank: 1")})
     report = repo.bring_in({"shop/b.md": page("rank: [1, {a: 2}]"), "shop/c.md": page("size: xl")})
     assert (report.created, [file for file, _ in report.failed]) == (["shop/b.md"], ["shop/c.md"])

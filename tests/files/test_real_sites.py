@@ -25,7 +25,8 @@ def test_a_real_site_comes_back_byte_for_byte(repo, shared, name, count, locales
     assert repo.get(*example).status == "published"
     assert not any(missing_ai_purpose(each.fields) for each in repo.site.store.schemas.all().values())
     assert len(import_folder(repo.site, folder).unchanged) == count
-    assert [change.count for change in repo.site.store.changes.newest(offset=0, limit=5)] == [count]
+    changes = repo.site.store.changes.newest(offset=0, limit=5)
+    assert [change.count for change in changes] == [count, len(repo.site.store.schemas.all())]
     assert repo.exported() == read_files(folder)
 
 

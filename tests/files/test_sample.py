@@ -40,6 +40,6 @@ def test_an_import_that_brings_nothing_leaves_the_sample(repo):
 def test_a_collection_that_an_admin_changed_stays(repo):
     add_sample(repo.site)
     schemas = repo.site.store.schemas
-    schemas.put(changed := schemas.get("faq").model_copy(update={"label": "Ours"}))
+    repo.define(changed := schemas.get("faq").model_copy(update={"label": "Ours"}))
     repo.bring_in(FILES)
     assert schemas.get("faq") == changed

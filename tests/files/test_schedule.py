@@ -6,12 +6,14 @@ from datetime import datetime
 
 import pytest
 
+from copydesk.cli.importing import import_folder
 from copydesk.content.fields import Collection
 from copydesk.errors import NotFound
 from copydesk.operations.read_live import public_pages, read_live
 from copydesk.store.site import Site
 from copydesk.store.table import Key, Put, Remove
-from tests.files.folders import page
+from copydesk.testing import call
+from tests.files.folders import page, write_files
 
 HUGO_PAGES = {
     "plain": "date: 2001-01-01",
@@ -129,7 +131,7 @@ def test_with_no_sign_of_a_generator_only_a_publish_date_holds_a_page_back(repo)
 
 def test_a_site_that_was_never_imported_keeps_its_future_events(repo):
     fields = [{"name": name, "type": "date"} for name in ("date", "publishDate")]
-    repo.site.store.schemas.put(Collection.parse("events", {"fields": fields}))
+    repo.define(Collection.parse("events", {"fields": fields}))
     repo.edit("events/fair", date="2099-03-01", publishDate="2099-03-01")
     assert (public(repo.site), repo.site.store.live.generator()) == ({"fair"}, None)
 
@@ -151,6 +153,19 @@ def test_a_page_comes_and_goes_with_the_clock_in_the_sites_time_zone(repo, monke
     for moment, slugs in [("02-28T23:59:59", set()), ("03-01T00:00:00", {"a"}), ("03-02T00:00:00", set())]:
         set_clock(monkeypatch, f"2099-{moment}Z")
         assert public(repo.site) == slugs, moment
+
+
+def test_the_live_route_and_llms_txt_notice_a_date_that_passes(open_desk, tmp_path, monkeypatch):
+    desk = open_desk(embedded=True)
+    matter = "title: Spring sale\npublishDate: 2099-03-01\nexpiryDate: 2099-04-01"
+    write_files(tmp_path / "content", {"_index.md": page(), "sale.md": page(matter)})
+    import_folder(desk.site, tmp_path / "content")
+    proposal = desk.chat(call("regenerate_llms_txt", summary="A shop.")).last
+    assert (proposal["status"], "Spring sale" in json.dumps(proposal)) == ("pending", False)
+    for day, is_public in [("02-28", False), ("03-01", True), ("04-01", False)]:
+        set_clock(monkeypatch, f"2099-{day}T00:00:00Z")
+        is_listed = "Spring sale" in desk.send("GET", "/llms.txt", role=None).text
+        assert (desk.live("pages/sale") is not None, is_listed) == (is_public, is_public), day
 
 
 def test_an_unknown_time_zone_is_named(repo):

@@ -30,13 +30,15 @@ def left_in_prose(text):
 def kill_after_the_first_step(server, card, store):
     """A trigger that never ends keeps the server from committing the second."""
     with closing(sqlite3.connect(store, isolation_level=None)) as db, ThreadPoolExecutor() as pool:
+        count = "SELECT count(*) FROM items WHERE pk = 'changes'"
+        changes_before = db.execute(count).fetchone()
         db.execute(
             "CREATE TRIGGER hold AFTER INSERT ON items "
             "WHEN NEW.sk > 'step#00000000' AND NEW.pk LIKE 'change#%' "
             "BEGIN SELECT max(a.sk || b.sk || c.sk || d.sk) FROM items a, items b, items c, items d; END"
         )
         confirming = pool.submit(server.confirm, card)
-        while db.execute("SELECT count(*) FROM items WHERE pk = 'changes'").fetchone() == (1,):
+        while db.execute(count).fetchone() == changes_before:
             assert not wait([confirming], timeout=0.05).done
         server.process.kill()
         with pytest.raises(httpx.TransportError):

@@ -105,12 +105,9 @@ class Tour:
         """The tour steps aside as soon as a real model is set up."""
         return not self._models.available(self._site.store.preferences.get("llm"))
 
-    def has_script_for(self, question: str) -> bool:
-        return any(_words(question) == _words(example) for example in self.examples)
-
     def admit(self, question: str) -> None:
         """Refuses any other question before an answer starts."""
-        if not self.has_script_for(question):
+        if _words(question) not in map(_words, self.examples):
             raise Unavailable(self.notice, code="llm_unconfigured")
 
     async def reply(self, request: ModelRequest, config: ProviderConfig) -> AsyncIterator[str | Reply]:

@@ -7,6 +7,7 @@ from copydesk.errors import Invalid, TooLarge
 from copydesk.files.import_plan import Arrival, ImportPlan, plan_import
 from copydesk.files.reports import ImportReport
 from copydesk.files.tree import FileRemark, FileTree
+from copydesk.operations.save_rules import save_schemas
 from copydesk.store.items import MAX_PACKED_BYTES, pack
 from copydesk.store.site import Site
 from copydesk.writes.commit import commit_edits
@@ -40,9 +41,10 @@ def import_site(
     if sentences:
         plan = plan_import(site, tree, drafts=drafts, overwrite=overwrite)
         plan.report.preface[:0] = sentences
+    name = tree.root.name or "the site"
+    save_schemas(site, actor, plan.collections.values(), f"Schemas for the import of {name}")
     _prepare_site(site, plan)
-    title = f"Import {tree.root.name or 'the site'}"
-    _commit_arrivals(site, actor, plan, title, on_progress)
+    _commit_arrivals(site, actor, plan, f"Import {name}", on_progress)
     return plan.report
 
 
@@ -51,8 +53,6 @@ def _prepare_site(site: Site, plan: ImportPlan) -> None:
     if plan.arrivals or plan.report.unchanged:
         earlier = site.store.live.generator()
         site.store.live.record_generator(plan.generator.after(earlier) if earlier else plan.generator)
-    for collection in plan.collections.values():
-        site.store.schemas.put(collection)
     locales = {arrival.source.ref.locale for arrival in plan.arrivals}
     new_locales = locales.difference(site.locales())
     if new_locales:

@@ -5,10 +5,12 @@ from importlib.resources import files
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
+from copydesk.operations.save_rules import save_schemas
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
+from copydesk.writes.plan import Refusal
 
 
 def sample() -> JsonObject:
@@ -22,10 +24,12 @@ def sample_collections() -> list[Collection]:
 
 
 def add_sample(site: Site) -> None:
-    for collection in sample_collections():
-        site.store.schemas.put(collection)
+    actor = Actor(LOCAL_ADMIN, "import")
+    save_schemas(site, actor, sample_collections(), "Schemas for the sample site")
     edits = [_creation(site, document) for document in sample()["documents"]]
-    commit_edits(site, Actor(LOCAL_ADMIN, "import"), edits, "Added the sample site")
+    for outcome in commit_edits(site, actor, edits, "Added the sample site"):
+        if isinstance(outcome, Refusal):
+            raise outcome.error
 
 
 def is_sample(site: Site) -> bool:

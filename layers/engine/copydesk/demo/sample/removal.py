@@ -4,12 +4,14 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.document import Document
 from copydesk.content.fields import Collection
 from copydesk.demo.sample import sample_collections
+from copydesk.operations.save_rules import save_schemas
 from copydesk.store.site import Site
 from copydesk.wording import first_few
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Delete, Edit
 from copydesk.writes.plan import Plan
 
+_ACTOR = Actor(LOCAL_ADMIN, "import")
 _MAX_VERSIONS = 1000
 
 
@@ -20,7 +22,7 @@ def remove_sample(site: Site) -> list[str]:
     if not doomed or site.store.source_files.all():
         return []
     edits = [Edit(ref=document.ref, based_on=document.version, steps=(Delete(),)) for document in doomed]
-    outcomes = commit_edits(site, Actor(LOCAL_ADMIN, "import"), edits, "Removed the sample site")
+    outcomes = commit_edits(site, _ACTOR, edits, "Removed the sample site")
     removed = [outcome for outcome in outcomes if isinstance(outcome, Plan)]
     kept = [document.ref for document in site.store.documents.all_in(*names)]
     _retire_collections(site, in_use={ref.collection for ref in kept})
@@ -46,13 +48,11 @@ def _is_only_sample(site: Site, document: Document) -> bool:
 
 def _retire_collections(site: Site, in_use: set[str]) -> None:
     """A collection that an admin has changed stays as it is."""
-    for collection in sample_collections():
-        if site.store.schemas.get(collection.name) != collection:
-            continue
-        if collection.name in in_use:
-            site.store.schemas.put(_undemanding(collection))
-        else:
-            site.store.schemas.remove(collection.name)
+    stored = site.store.schemas.all()
+    untouched = [each for each in sample_collections() if stored.get(each.name) == each]
+    relaxed = [_undemanding(each) for each in untouched if each.name in in_use]
+    unused = [each.name for each in untouched if each.name not in in_use]
+    save_schemas(site, _ACTOR, relaxed, "Retired the sample's schemas", remove=unused)
 
 
 def _undemanding(collection: Collection) -> Collection:
