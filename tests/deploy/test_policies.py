@@ -38,7 +38,7 @@ def test_a_role_is_granted_nothing_that_its_function_does_not_use(workout, funct
     assert spare == ["logs:CreateLogStream", "logs:PutLogEvents", "<Logs.Arn>"]  # Lambda's own calls
 
 
-@pytest.mark.parametrize("guarded", ["live#*", "schema", "settings"])
+@pytest.mark.parametrize("guarded", ["live#*", "schema", "settings", "version#_*"])
 def test_chat_is_denied_the_writes_of_the_others_even_with_a_careless_grant(workout, guarded):
     writes = [
         ask

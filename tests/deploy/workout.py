@@ -72,6 +72,7 @@ class Workout:
             self._documents()
             self._assistant()
             self._changes()
+            self._rules()
 
     def _settings_and_pages(self):
         for function in FUNCTIONS:
@@ -131,6 +132,17 @@ class Workout:
         self._api(f"GET /api/changes/{change}")
         published = self._confirm(self._api(f"POST /api/changes/{change}/publish").json())
         self._confirm(self._api(f"POST /api/changes/{published}/undo").json())
+
+    def _rules(self):
+        """A field is renamed and a style guide's save is undone, which the confirm function writes."""
+        faq = self._api("GET /api/schema/faq").json()
+        faq["fields"][-1]["name"] = "origin"
+        renamed = {"collection": "faq", "definition": faq, "renames": [{"path": "source", "to": "origin"}]}
+        self._confirm(self._api("POST /api/proposals/schema", renamed).json())
+
+        self._api("PUT /api/settings/style", {"text": "Be brief."})
+        newest = self._api("GET /api/changes").json()["items"][0]
+        self._confirm(self._api(f"POST /api/changes/{newest['id']}/undo").json())
 
     def _call(self, tool, arguments, *enrichments):
         self._model.script(Say(calls=[(tool, arguments)]), *map(Say, enrichments), Say("Done."))
