@@ -98,8 +98,8 @@ def test_what_the_assistant_saved_at_once_can_be_undone_but_not_by_the_model(des
 
 def test_the_publish_of_drafts_can_be_undone_after_their_edit(desk):
     desk.save("pages/secret", body="Old secret")
-    desk.save("pages/ahead", body="Live", live=True)
-    desk.save("pages/ahead", body="Old, unfinished", version=2)
+    desk.save("pages/ahead", body="Old and live.\n", live=True)
+    desk.save("pages/ahead", body="Old and live.\n\nUnfinished.\n", version=2)
     renamed = desk.confirmed(desk.chat(call("find_and_replace", find="Old", replace="New")).last)["changeId"]
     published = desk.confirmed(desk.ok("POST", f"/api/changes/{renamed}/publish"))["changeId"]
     card = undo(desk, renamed)
@@ -108,7 +108,7 @@ def test_the_publish_of_drafts_can_be_undone_after_their_edit(desk):
     desk.confirmed(undo(desk, published))
     assert (texts(desk, "pages/secret"), texts(desk, "pages/ahead")) == (
         ("Old secret", None),
-        ("Old, unfinished", "Live"),
+        ("Old and live.\n\nUnfinished.\n", "Old and live.\n"),
     )
 
 

@@ -16,7 +16,10 @@ def test_every_operation_describes_its_answer(open_desk):
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
             answers = operation["responses"]["200"]["content"].values()
-            if any(is_untyped(answer.get("schema", {}), schemas) for answer in answers):
+            if any(
+                is_untyped(answer.get("itemSchema") or answer.get("schema", {}), schemas)
+                for answer in answers
+            ):
                 untyped.append(f"{method} {path}")
     assert untyped == []
     assert [name for name in schemas if "copydesk__" in name] == [], "two types share a name"

@@ -38,6 +38,7 @@ _ROUTERS: dict[Function, tuple[str, ...]] = {
         "live",
         "locks",
         "changes",
+        "reviews",
         "confirm:preview_router",
         "preferences",
         "seo",

@@ -147,6 +147,18 @@ class LlmSettings(Shape):
     context_size: Positive | None = None
 
 
+class ReviewSettings(Shape):
+    """`approvals` is how many other people must approve a review before anything goes live."""
+
+    approvals: Annotated[int, Field(ge=0, le=100)] = 0
+
+
+class PublisherSettings(Shape):
+    """`tick_sec` is how often `copydesk dev` looks for what is due. On AWS it is each minute."""
+
+    tick_sec: Annotated[float, Field(gt=0, le=3600)] = 60
+
+
 class Settings(Shape):
     """Everything that an operator can set. `Settings.load()` reads and checks it."""
 
@@ -158,6 +170,8 @@ class Settings(Shape):
     site: SiteSettings = Field(default_factory=SiteSettings)
     urls: UrlSettings = Field(default_factory=UrlSettings)
     assistant: AssistantSettings = Field(default_factory=AssistantSettings)
+    review: ReviewSettings = Field(default_factory=ReviewSettings)
+    publisher: PublisherSettings = Field(default_factory=PublisherSettings)
     llm: dict[str, LlmSettings] = Field(default_factory=dict)
     # True under `copydesk dev` alone. No file or variable sets it, so a deployment cannot claim it.
     development: bool = False

@@ -8,6 +8,7 @@ from copydesk import telemetry
 from copydesk.access import User
 from copydesk.content.document import Ref, RevisionAction
 from copydesk.errors import BadRequest, Conflict, Locked, Unavailable
+from copydesk.operations.publish_review import publish_as_confirmed, schedule_as_confirmed
 from copydesk.store.changes import ChangeRecord, Result, ResultStatus
 from copydesk.store.site import Site
 from copydesk.wire import Payload, absent
@@ -39,10 +40,20 @@ class Confirmed(Payload):
     change_id: str
     results: list[ConfirmedDocument]
     remaining: int | None = absent()
+    # For a schedule. Its change will have `changeId` once the time has come.
+    publish_at: str | None = absent()
 
 
 def confirm(site: Site, user: User, token: str, skip: Collection[Ref] = ()) -> Confirmed:
     opened = OpenedProposal(site, user, token)
+    proposal = opened.proposal
+    if proposal.purpose.review_id and skip:
+        raise BadRequest(
+            "A review is published as it was approved. Leave documents out in the review itself."
+        )
+    if proposal.publish_at:
+        schedule_as_confirmed(site, opened)
+        return Confirmed(ok=True, change_id=proposal.id, results=[], publish_at=proposal.publish_at)
     try:
         record = _apply(site, opened, skip)
         results = site.store.changes.results(record.id)
@@ -61,12 +72,12 @@ def _apply(site: Site, opened: OpenedProposal, skip: Collection[Ref]) -> ChangeR
     deadline = time.monotonic() + _WORKING_SEC
     begun = opened.record()
     opened.refuse_if_over(begun)
-    record = begun or _new_record(opened, skip)
-    outstanding = partial(_outstanding, opened)
     try:
-        return commit_in_steps(
-            Writer(site.store), record, outstanding(record), outstanding, deadline=deadline
-        )
+        if opened.proposal.purpose.review_id:
+            return publish_as_confirmed(site, opened, deadline)
+        record = begun or _new_record(opened, skip)
+        outstanding = partial(_outstanding, opened)
+        return commit_in_steps(Writer(site), record, outstanding(record), outstanding, deadline=deadline)
     except (Conflict, Locked):
         # What looks like a change by someone else may be this very proposal, confirmed twice at once.
         begun = opened.record()
@@ -83,7 +94,9 @@ def _new_record(opened: OpenedProposal, skip: Collection[Ref]) -> ChangeRecord:
     if strangers:
         raise BadRequest(f"{min(strangers)} is not in this proposal, so it cannot be skipped.")
     skipped = [position for position, ref in enumerate(refs) if ref in skip]
-    return ChangeRecord.begin(proposal.id, proposal.title, opened.actor, proposal.role, len(refs), skipped)
+    return ChangeRecord.begin(
+        proposal.id, proposal.title, opened.actor, proposal.role, len(refs), skipped, proposal.purpose
+    )
 
 
 def _outstanding(opened: OpenedProposal, record: ChangeRecord) -> list[Work]:

@@ -9,12 +9,14 @@ from copydesk.content.page import Page
 from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
 from copydesk.errors import NotFound
+from copydesk.operations.publish_change import publishing
 from copydesk.operations.read_live import public_pages
 from copydesk.search.ranking import Searchable
 from copydesk.store.documents import Listed
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
 from copydesk.wire import Shape
+from copydesk.writes.request import Write
 
 
 class DocumentRef(Shape):
@@ -34,7 +36,6 @@ class SiteView:
         self._staged = staged
         self.collections = collections
         self.settings = site.settings.site
-        self.changes = site.store.changes
 
     def collection(self, name: str) -> Collection:
         return collection_named(self.collections, name)
@@ -86,6 +87,9 @@ class SiteView:
 
     def generator(self) -> SiteGenerator | None:
         return self._site.store.live.generator()
+
+    def publishing(self, change_id: str) -> Write:
+        return publishing(self._site.store, change_id)
 
     def style_guide(self) -> StyleGuide:
         return self._site.style_guide()

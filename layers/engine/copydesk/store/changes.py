@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Literal, Self, TypeAlias
 
+from pydantic import Field
+
 from copydesk.access import Actor, Role, Source
 from copydesk.content.document import Ref, RevisionAction
 from copydesk.errors import NotFound
@@ -17,6 +19,7 @@ ResultStatus: TypeAlias = Literal["done", "failed", "skipped"]
 
 _RECORD = ItemKind(format=1)
 _STEP = ItemKind(format=1)
+_SEQUEL = ItemKind(format=1)
 _FIRST_RESULTS = 5
 _MAX_TITLE_CHARS = 1000
 
@@ -31,6 +34,16 @@ class Result(Record):
     actions: tuple[RevisionAction, ...] = ()
     # Two, where the live version and the draft got different content.
     versions_added: int = 1
+
+
+class Purpose(Record):
+    """What a change is for: the changes that it takes back, or the change or the review that it publishes."""
+
+    is_undo: bool = False
+    # Only the changes that it takes back whole.
+    undoes: tuple[str, ...] = ()
+    publishes: str | None = None
+    review_id: str | None = None
 
 
 class ChangeRecord(Record):
@@ -51,10 +64,19 @@ class ChangeRecord(Record):
     count: int = 0
     actions: tuple[RevisionAction, ...] = ()
     first: tuple[Result, ...] = ()
+    failed: int = 0
+    purpose: Purpose = Field(default_factory=Purpose)
 
     @classmethod
     def begin(
-        cls, change_id: str, title: str, actor: Actor, role: Role, total: int, skipped: Sequence[int] = ()
+        cls,
+        change_id: str,
+        title: str,
+        actor: Actor,
+        role: Role,
+        total: int,
+        skipped: Sequence[int] = (),
+        purpose: Purpose | None = None,
     ) -> Self:
         """The record of a change before its first step."""
         return cls(
@@ -67,6 +89,7 @@ class ChangeRecord(Record):
             role=role,
             total=total,
             skipped=tuple(skipped),
+            purpose=purpose or Purpose(),
         )
 
     @property
@@ -81,6 +104,7 @@ class ChangeRecord(Record):
         progress = {
             "handled": self.handled + len(results),
             "count": self.count + len(done),
+            "failed": self.failed + len([result for result in results if result.status == "failed"]),
             "actions": tuple(sorted(actions)),
             "first": (*self.first, *done)[:_FIRST_RESULTS],
         }
@@ -120,6 +144,24 @@ class Changes:
         """The results of the documents that it did change."""
         return [result for result in self.results(change_id) if result.status == "done"]
 
+    def undone_by(self, change_ids: Sequence[str]) -> dict[str, str]:
+        """For each of these that stands undone, the undo. An undo that was itself undone does not count."""
+        undos = self._sequels(change_ids, "undone")
+        if not undos:
+            return {}
+        redone = self.undone_by(list(undos.values()))
+        return {change_id: undo for change_id, undo in undos.items() if undo not in redone}
+
+    def published_by(self, change_ids: Sequence[str]) -> dict[str, str]:
+        """For each of these that was published whole and still is, the change that published it."""
+        publishes = self._sequels(change_ids, "published")
+        undone = self.undone_by(list(publishes.values()))
+        return {change_id: publish for change_id, publish in publishes.items() if publish not in undone}
+
+    def _sequels(self, change_ids: Sequence[str], name: str) -> dict[str, str]:
+        items = self._table.get_many([_sequel_key(each, name) for each in change_ids])
+        return {item["pk"].removeprefix("change#"): _SEQUEL.data_of(item)["by"] for item in items}
+
 
 def new_change_id() -> str:
     """Ids sort by the time at which they were made."""
@@ -145,7 +187,20 @@ def record_step(record: ChangeRecord, results: Sequence[Result]) -> list[Put]:
         _RECORD.put(key, moved.to_json(), [unmoved], handled=moved.handled),
         _RECORD.put(Key("changes", record.place), moved.to_json()),
         _STEP.put(Key(key.pk, f"step#{record.handled:08}"), [result.to_json() for result in results]),
+        *(mark_sequels(moved) if moved.complete and not (moved.failed or moved.skipped) else ()),
     ]
+
+
+def mark_sequels(record: ChangeRecord) -> list[Put]:
+    """Notes on earlier changes that this one has undone or published them."""
+    keys = [_sequel_key(each, "undone") for each in record.purpose.undoes]
+    if record.purpose.publishes:
+        keys.append(_sequel_key(record.purpose.publishes, "published"))
+    return [_SEQUEL.put(key, {"by": record.id}) for key in keys]
+
+
+def _sequel_key(change_id: str, name: str) -> Key:
+    return Key(record_key(change_id).pk, name)
 
 
 def _record(item: Item) -> ChangeRecord:

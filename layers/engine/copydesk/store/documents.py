@@ -1,14 +1,15 @@
 """Documents and their history. Versions are only ever added, and the newest one is the document."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Self
 
 from copydesk.content.document import STATUSES, Content, Document, Origin, Ref, Revision, Status
 from copydesk.content.page import title_of
+from copydesk.store.changes import Result
 from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
 from copydesk.store.table import Absent, Action, Item, Key, Put, Remove, Table
 from copydesk.wire import JsonObject
@@ -70,6 +71,14 @@ class Documents:
         """Those that exist, in any order."""
         keys = [version_key(ref, number) for ref, number in wanted]
         return [_document(item) for item in self._table.get_many(keys)]
+
+    def around(self, results: Sequence[Result]) -> list[tuple[Document | None, Document]]:
+        """Each document just before a change, if it existed then, and just after it, in the order of refs."""
+        made = [(each.ref, each.version, each.versions_added) for each in results if each.version]
+        earlier = self.versions((ref, version - added) for ref, version, added in made)
+        before = {document.ref: document for document in earlier if not document.deleted}
+        after = self.versions((ref, version) for ref, version, _ in made)
+        return [(before.get(each.ref), each) for each in sorted(after, key=attrgetter("ref"))]
 
     def history(self, ref: Ref, *, offset: int, limit: int) -> list[tuple[int, Revision]]:
         """Version numbers with their revisions, newest first."""

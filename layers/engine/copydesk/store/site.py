@@ -16,6 +16,8 @@ from copydesk.store.live import Live
 from copydesk.store.locks import Locks
 from copydesk.store.mirror import Mirror
 from copydesk.store.preferences import Preferences
+from copydesk.store.review_edits import ReviewEdits
+from copydesk.store.reviews import Reviews
 from copydesk.store.schemas import Schemas, style_guide_in_force
 from copydesk.store.source_files import SourceFiles
 from copydesk.store.table import Table
@@ -31,6 +33,8 @@ class Store:
         self.live = Live(table)
         self.locks = Locks(table)
         self.changes = Changes(table)
+        self.reviews = Reviews(table)
+        self.review_edits = ReviewEdits(table)
         self.source_files = SourceFiles(table)
         self.preferences = Preferences(table)
         self.mirror = Mirror(table)

@@ -4,7 +4,6 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from copydesk.operations.publish_change import publishing
 from copydesk.operations.site_view import DocumentRef
 from copydesk.tools.tool import ToolContext, tool
 from copydesk.wire import Shape
@@ -32,7 +31,7 @@ def publish_documents(context: ToolContext, arguments: ToPublish) -> Write:
     """Propose publishing the latest versions of documents, with any changes that you proposed in this reply.
     Call it whenever the user asks to publish: a published document can have changes that are not live."""
     if arguments.change_id:
-        return publishing(context.site.changes, arguments.change_id)
+        return context.site.publishing(arguments.change_id)
     return _each(context, arguments.documents or [], Publish())
 
 

@@ -91,7 +91,7 @@ async def _checked_body(request: Request) -> bytes:
                 raise TooLarge(f"A request is at most {MAX_REQUEST_BYTES:,} bytes.")
     except ClientDisconnect:
         raise BadRequest("The request ended before its body did.") from None
-    if body and request.method in ("POST", "PUT"):
+    if body and request.method in ("POST", "PUT", "PATCH"):
         # A form on another site can post text, but it cannot post this type.
         media_type, _, _ = request.headers.get("content-type", "").partition(";")
         if media_type.strip().lower() != "application/json":

@@ -24,6 +24,10 @@ class Pending(Payload):
     confirm_label: str
     destructive: bool
     expires_at: str
+    # The id that its change will have. Whether that change exists says whether a confirm arrived.
+    change_id: str
+    # Confirming this would be refused. It has to be kept as a review, and approved.
+    needs_approval: bool | None = absent()
 
 
 class LinkedDocument(ShownRef):

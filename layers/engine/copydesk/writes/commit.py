@@ -63,7 +63,7 @@ def commit_plan(site: Site, plan: Plan, *, reviewed: bool = True) -> ChangeRecor
 
     title = f"{outcome_words(plan)} {plan.ref}"
     record = ChangeRecord.begin(new_change_id(), title, plan.actor, plan.role, total=1)
-    return commit_in_steps(Writer(site.store, reviewed=reviewed), record, [plan], plan_again)
+    return commit_in_steps(Writer(site, reviewed=reviewed), record, [plan], plan_again)
 
 
 def commit_edits(
@@ -97,5 +97,5 @@ def commit_edits(
 
     role = highest(*(plan.role for plan in plans))
     record = ChangeRecord.begin(new_change_id(), title, actor, role, total=len(plans))
-    commit_in_steps(Writer(site.store, sources=sources), record, plans, plan_again, on_step=on_step)
+    commit_in_steps(Writer(site, sources=sources), record, plans, plan_again, on_step=on_step)
     return list(outcomes.values())

@@ -135,6 +135,21 @@ def version_difference(older: Document | None, newer: Document, flags: Sequence[
     )
 
 
+def edit_difference(
+    ref: Ref, base_version: int, base: Content, result: Content, flags: Sequence[Flag]
+) -> DocumentDifference:
+    """An edit on its own, whatever has become of its document."""
+    main = _content_difference(as_shown(ref, base), as_shown(ref, result))
+    return DocumentDifference(
+        ref=None if ref.is_site_part else ShownRef.of(ref),
+        subject=str(ref) if ref.is_site_part else None,
+        base_version=base_version,
+        fields=main.fields,
+        body=main.body,
+        flags=shown_flags(flags) or None,
+    )
+
+
 def shown_flags(flags: Iterable[Flag]) -> list[ShownFlag]:
     return [ShownFlag(kind=flag.kind, message=flag.message) for flag in flags]
 

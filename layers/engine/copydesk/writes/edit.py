@@ -1,5 +1,6 @@
 """An edit of one document, as data. Tools return one, a token carries it, and only the planner applies it."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, TypeAlias
 
 import pydantic
@@ -14,6 +15,7 @@ from copydesk.content.values import copied, value_at
 from copydesk.markdown.edits import apply_edits
 from copydesk.markdown.sections import insert_section, replace_sections
 from copydesk.wire import JsonObject, Shape
+from copydesk.writes.transfer import Transfer, Transfers, transfer_into, transfers_made_in, transfers_of
 from copydesk.writes.working_copy import WorkingCopy
 
 
@@ -167,6 +169,50 @@ class RestoreLive(Shape):
         copy.update(live_version=self.version)
 
 
+class MergeVersions(Shape):
+    """Carry what happened between two stored versions over to the draft, the live version, or both.
+
+    Each pair is a base and a result, and 0 stands for no document.
+    """
+
+    op: Literal["merge_versions"] = "merge_versions"
+    draft: tuple[int, int] | None = None
+    live: tuple[int, int] | None = None
+    live_text_only: bool = False
+
+    def apply(self, copy: WorkingCopy) -> None:
+        draft = Transfer(*map(copy.stored_content, self.draft)) if self.draft else None
+        live = Transfer(*map(copy.stored_content, self.live)) if self.live else None
+        transfer_into(copy, Transfers(draft, live, live_text_only=self.live_text_only))
+
+
+class ApplyReview(Shape):
+    """Carry one of a review's edits over to the document."""
+
+    op: Literal["apply_review"] = "apply_review"
+    review_id: str
+    position: int
+
+    def apply(self, copy: WorkingCopy) -> None:
+        store = copy.outset.store
+        edit = store.review_edits.at(self.review_id, self.position)
+        transfer_into(copy, transfers_of(store, self.review_id, edit))
+
+
+class ApplyEarlier(Shape):
+    """Steps that were meant for an earlier version. What they do to that is merged into the document."""
+
+    op: Literal["apply_earlier"] = "apply_earlier"
+    version: int
+    steps: tuple["Step", ...]
+
+    def apply(self, copy: WorkingCopy) -> None:
+        earlier = WorkingCopy(replace(copy.outset, before=copy.stored_version(self.version)))
+        for step in self.steps:
+            step.apply(earlier)
+        transfer_into(copy, transfers_made_in(earlier))
+
+
 class Publish(Shape):
     """What goes live is the content after every step, later ones included."""
 
@@ -207,6 +253,9 @@ Step: TypeAlias = Annotated[
     | CarryValues
     | Restore
     | RestoreLive
+    | MergeVersions
+    | ApplyReview
+    | ApplyEarlier
     | Publish
     | Unpublish
     | Delete,

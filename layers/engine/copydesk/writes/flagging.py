@@ -16,7 +16,7 @@ from copydesk.store.site import Site
 from copydesk.wording import first_few
 from copydesk.writes.breakage import broken_anchors, broken_structure
 from copydesk.writes.differences import as_text, comparisons
-from copydesk.writes.edit import CarryValues
+from copydesk.writes.edit import ApplyReview, CarryValues, MergeVersions
 from copydesk.writes.plan import Plan
 from copydesk.writes.site_parts import words_of_a_model
 
@@ -49,6 +49,8 @@ class Flagger:
         return flags
 
     def _own_flags(self, plan: Plan) -> list[Flag]:
+        if plan.is_idle:
+            return [Flag("unchanged", "The page has this edit already.")]
         if plan.after.deleted:
             return [Flag("live", "This page is live, and goes offline.")] if plan.live_before else []
         if plan.ref.is_site_part:
@@ -56,7 +58,12 @@ class Flagger:
             return self._text_flags((), before, words_of_a_model(plan.after.content))
         if plan.edit.has(CarryValues):  # the values only move
             return []
-        found = [*self._slug_flags(plan), *_publishing_flags(plan), *bounded(list(_closed_value_flags(plan)))]
+        found = [
+            *self._slug_flags(plan),
+            *_publishing_flags(plan),
+            *_merge_flags(plan),
+            *bounded(list(_closed_value_flags(plan))),
+        ]
         found += bounded(
             [Flag("removed", f"Cleaning removes {what}, in {path}.") for path, what in plan.removed]
         )
@@ -100,6 +107,15 @@ def _publishing_flags(plan: Plan) -> Iterator[Flag]:
         yield Flag("unchanged", "The live page already has this content.")
     else:
         yield from _unconfirmed_flags(plan.before)
+
+
+def _merge_flags(plan: Plan) -> Iterator[Flag]:
+    """What a merged edit leaves behind, which its difference does not show."""
+    if plan.edit.has(ApplyReview) and plan.after.live_version is None and not plan.changes_live:
+        yield Flag("stays_draft", "This page is not live. Its draft gets the edit, and stays a draft.")
+    elif plan.edit.has(ApplyReview, MergeVersions) and plan.live_after and plan.after.has_unpublished_changes:
+        yield Flag("draft_ahead", "The draft has other edits too. They stay there, and do not go live.")
+        yield from _unconfirmed_flags(plan.after)
 
 
 def _unconfirmed_flags(document: Document) -> Iterator[Flag]:

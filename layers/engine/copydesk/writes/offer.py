@@ -1,12 +1,13 @@
 """What a proposal will hold, and how its card is worded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from copydesk.access import Role, highest
 from copydesk.content.document import LLMS_TXT
 from copydesk.errors import Fault, TooLarge
+from copydesk.store.changes import Purpose
 from copydesk.wording import counted
 from copydesk.writes.activity import Activity, ProposalKind, shown_faults
 from copydesk.writes.plan import Plan, Refusal
@@ -24,6 +25,8 @@ class CardWording(NamedTuple):
 
 UNDO = CardWording("undo", "Undo", "Confirm and undo")
 
+_IDLE = "would stay as it is, so it is left out"
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -35,17 +38,27 @@ class Offer:
     title: str | None
     note: str
     rejected: Sequence[Fault]
+    purpose: Purpose = field(default_factory=Purpose)
+    # For a review: the revision that is shown, and the time to publish it if that is not now.
+    revision: int = 0
+    publish_at: str | None = None
 
     @classmethod
     def of(cls, write: Write, outcomes: Sequence[Plan | Refusal], role: Role) -> Self:
-        plans = [each for each in outcomes if isinstance(each, Plan)]
+        plans = [each for each in outcomes if isinstance(each, Plan) and not each.is_idle]
         rejected = [
             Fault(str(each.ref), each.error.message) for each in outcomes if isinstance(each, Refusal)
         ]
         rejected += write.left_out
         for plan in plans:
             rejected += plan.rejected
-        return cls(plans, role, write.title, write.note_for([plan.ref for plan in plans]), rejected)
+        purpose = write.purpose
+        if rejected:  # an undo that leaves something out does not make its change undone
+            purpose = purpose.model_copy(update={"undoes": ()})
+        rejected += [
+            Fault(str(each.ref), _IDLE) for each in outcomes if isinstance(each, Plan) and each.is_idle
+        ]
+        return cls(plans, role, write.title, write.note_for([plan.ref for plan in plans]), rejected, purpose)
 
     def absorbing(self, earlier: "Offer") -> "Offer":
         """Its card takes the place of the earlier one, so it has to say all that that one did."""
@@ -73,6 +86,8 @@ class Offer:
             return CardWording("save_llms_txt", "Save", "Confirm and publish")
         if "site_part" in effects:
             return CardWording("save_schema", "Save", "Confirm and save")
+        if effects == {"unpublish"}:
+            return CardWording("publish", "Unpublish", "Confirm and unpublish")
         if effects == {"publish"}:
             return CardWording("publish", "Publish", "Confirm and publish")
         if "publish" in effects:

@@ -7,8 +7,9 @@ from copydesk.access import Actor, User
 from copydesk.errors import Conflict, CopydeskError, Expired, Forbidden, Locked, Stale
 from copydesk.store.changes import ChangeRecord
 from copydesk.store.site import Site
+from copydesk.wording import first_few
 from copydesk.writes.plan import Plan, Refusal
-from copydesk.writes.planner import Planner
+from copydesk.writes.planner import Forecaster, Planner
 from copydesk.writes.proposal import Proposal, SeenEdit
 
 
@@ -22,17 +23,24 @@ class OpenedProposal:
         user.require(self.proposal.role, "Confirming this")
         self.actor = Actor(user, self.proposal.source)
         self._changes = site.store.changes
-        self._planner = Planner(site, self.actor)
+        # A schedule is carried out later, so who has a page open now does not matter to it.
+        planner = Forecaster if self.proposal.publish_at else Planner
+        self._planner = planner(site, self.actor)
 
     def record(self) -> ChangeRecord | None:
         """The record of its change, once a confirm has begun to apply it."""
         return self._changes.get(self.proposal.id)
 
+    def refuse_if_begun(self) -> None:
+        """For making something new of it, which is fine after its expiry and never after a confirm."""
+        record = self.record()
+        if record:
+            raise _already_applied(record)
+
     def refuse_if_over(self, record: ChangeRecord | None) -> None:
         """A change that has begun may be finished even after its token's expiry."""
         if record and record.complete:
-            message = "This proposal was already applied, so nothing was written again."
-            raise Conflict(message, code="already_applied", details={"changeId": record.id})
+            raise _already_applied(record)
         if record is None and time.time() >= self.proposal.expires:
             raise Expired("This proposal has expired. Ask again for a new one.")
 
@@ -49,10 +57,18 @@ def all_or_none(outcomes: Sequence[Plan | Refusal]) -> list[Plan]:
         return [each for each in outcomes if isinstance(each, Plan)]
     error: CopydeskError = refusals[0].error
     if not isinstance(error, Locked | Forbidden):
-        message = f"Changed since the proposal. {error.message} Nothing was written; ask again."
+        others = (
+            f" Also affected: {first_few([each.ref for each in refusals[1:]], 5)}." if refusals[1:] else ""
+        )
+        message = f"Changed since the proposal. {error.message}{others} Nothing was written; ask again."
         error = Conflict(message, code="changed")
     error.details = [each.ref.to_json() | {"reason": each.error.message} for each in refusals[:100]]
     raise error
+
+
+def _already_applied(record: ChangeRecord) -> Conflict:
+    message = "This proposal was already applied, so nothing was written again."
+    return Conflict(message, code="already_applied", details={"changeId": record.id})
 
 
 def _as_seen(outcome: Plan | Refusal, target: SeenEdit) -> Plan | Refusal:

@@ -10,7 +10,7 @@ from copydesk.content.document import Content, Document, Ref, RevisionAction
 from copydesk.content.fields import Collection
 from copydesk.errors import CopydeskError, Fault
 from copydesk.wire import dumps
-from copydesk.writes.edit import Edit
+from copydesk.writes.edit import ApplyEarlier, ApplyReview, Edit, MergeVersions
 from copydesk.writes.effects import Effect, effects_of
 
 
@@ -53,6 +53,13 @@ class Plan:
     @property
     def changes_live(self) -> bool:
         return self.live_before is not None or self.live_after is not None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it only merges an edit that the document has already."""
+        if not all(isinstance(step, ApplyEarlier | ApplyReview | MergeVersions) for step in self.edit.steps):
+            return False
+        return self.actions == ("save",) and self.content_before.equals(self.after.content)
 
     @property
     def role(self) -> Role:

@@ -14,7 +14,7 @@ from copydesk.errors import CopydeskError, Invalid, NotFound, Stale, Unavailable
 from copydesk.store.locks import locked
 from copydesk.store.schemas import collection_named, first_version
 from copydesk.store.site import Site
-from copydesk.writes.edit import Define, Delete, Edit, Replace, Restore
+from copydesk.writes.edit import ApplyReview, Define, Delete, Edit, Replace, Restore
 from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.references import still_in_use
 from copydesk.writes.working_copy import Outset, WorkingCopy
@@ -92,7 +92,7 @@ class Planner:
         for step in edit.steps:
             step.apply(copy)
         new_versions = copy.finished()
-        live_before, live_after = _live_change(copy, new_versions)
+        live_before, live_after = copy.live_change(new_versions)
         new_versions[-1] = _remembering_live(new_versions[-1], live_after or outset.before)
         return Plan(
             edit=edit.model_copy(update={"based_on": outset.before.version if outset.before else 0}),
@@ -116,10 +116,8 @@ class Planner:
             collection = Collection(name=ref.collection)
         else:
             collection = collection_named(collections, ref.collection)
-        lock = self._store.locks.get(ref)
-        if lock and lock.user_id != user.id:
-            raise locked(ref)
-        latest = self._store.documents.latest(ref) or first_version(self._store.table, ref)
+        self._check_lock(ref)
+        latest = self._latest(edit) or first_version(self._store.table, ref)
         before = latest if latest and not latest.deleted else None
         _check_version(edit, before)
         if before is None and self._actor.source == "ai" and not ref.is_site_part:
@@ -136,12 +134,37 @@ class Planner:
             is_mdx=partial(self.is_mdx, ref, before),
         )
 
+    def _check_lock(self, ref: Ref) -> None:
+        lock = self._store.locks.get(ref)
+        if lock and lock.user_id != self._actor.user.id:
+            raise locked(ref)
+
+    def _latest(self, edit: Edit) -> Document | None:
+        return self._store.documents.latest(edit.ref)
+
     def _check_locale(self, ref: Ref) -> None:
         if not self._site.settings.site.locales:  # a site that lists no locales takes any
             return
         locales = self._site.locales()
         if ref.locale not in locales:
             raise Invalid(f"This site has no locale {ref.locale}. It has {', '.join(locales)}.")
+
+
+class Forecaster(Planner):
+    """Plans to be read and not stored, so it does not matter who has a document open just now."""
+
+    def _check_lock(self, ref: Ref) -> None:
+        pass
+
+
+class Historian(Forecaster):
+    """Plans each edit against the version that it was based on, as it was when it was proposed."""
+
+    def _latest(self, edit: Edit) -> Document | None:
+        if edit.based_on:
+            return self._store.documents.version(edit.ref, edit.based_on)
+        latest = self._store.documents.latest(edit.ref)
+        return latest if latest and latest.deleted else None
 
 
 def _check_version(edit: Edit, before: Document | None) -> None:
@@ -153,7 +176,7 @@ def _check_version(edit: Edit, before: Document | None) -> None:
     elif before is None:
         if edit.based_on != 0 and edit.has(Replace):
             raise Stale(f"{ref} does not exist, or has been deleted. To create it, send basedOnVersion 0.")
-        if not edit.has(Replace, Restore):
+        if not edit.has(Replace, Restore, ApplyReview):
             raise NotFound(f"{ref} does not exist.")
     elif edit.based_on == 0 and edit.has(Replace):
         raise Stale(f"{ref} exists already, at version {current}. Change it, or choose another slug.")
@@ -162,18 +185,6 @@ def _check_version(edit: Edit, before: Document | None) -> None:
             f"{ref} is at version {current}, not {edit.based_on}. "
             f"Read it again, then send the change with basedOnVersion {current}."
         )
-
-
-def _live_change(
-    copy: WorkingCopy, new_versions: Sequence[Document]
-) -> tuple[Document | None, Document | None]:
-    """The live version before and after, or neither if it stays."""
-    before = copy.outset.before
-    number = new_versions[-1].live_version
-    if number == (before.live_version if before else None):
-        return None, None
-    added = {document.version: document for document in new_versions}
-    return copy.stored_live(), added[number] if number in added else copy.stored_version(number)
 
 
 def _remembering_live(document: Document, known: Document | None) -> Document:

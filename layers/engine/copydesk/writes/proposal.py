@@ -7,10 +7,11 @@ import zlib
 from collections.abc import Iterable
 from typing import Self
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from copydesk.access import Role, Source
 from copydesk.errors import BadRequest, TooLarge
+from copydesk.store.changes import Purpose
 from copydesk.wire import JsonObject, Shape, dumps
 from copydesk.writes.edit import Edit, Step
 
@@ -41,6 +42,10 @@ class Proposal(Shape):
     title: str
     expires: int
     targets: tuple[SeenEdit, ...]
+    purpose: Purpose = Field(default_factory=Purpose)
+    # For a review: the revision that was shown, and the time to publish it if that is not now.
+    revision: int = 0
+    publish_at: str | None = None
 
     def signed(self, key: bytes) -> str:
         payload = dumps(self._packed()).encode()

@@ -13,6 +13,7 @@ from copydesk.store.site import Site
 from copydesk.wire import MAX_ANSWER_BYTES, as_many_as_fit
 from copydesk.wording import first_few
 from copydesk.writes.activity import Activity, LinkedDocument, Pending, shown_faults
+from copydesk.writes.approvals import needs_approval
 from copydesk.writes.differences import DocumentDifference, plan_difference, shown_flags
 from copydesk.writes.fitting import by_hunks_alone, within
 from copydesk.writes.flagging import Flagger
@@ -26,6 +27,8 @@ _WHOLE_TEXT_DOCUMENTS = 10
 _SHOWN_DOCUMENTS = 200
 _SHOWN_BYTES = 1_500_000
 _SHOWN_FLAGS = 60
+_DOCUMENTS_PER_LIFE = 100
+_MAX_LIVES = 6
 _GRAVE_FLAGS = (
     "goes_live",
     "new_destination",
@@ -75,6 +78,8 @@ def propose(
         confirm_label=wording.button,
         destructive=any(plan.effects & {"delete", "unpublish"} for plan in plans),
         expires_at=timestamp(proposal.expires),
+        change_id=proposal.id,
+        needs_approval=True if not offer.purpose.review_id and needs_approval(site, plans) else None,
     )
     flags = flagger.flags_of_each(plans)
     card = Activity(
@@ -103,9 +108,18 @@ def _proposal(site: Site, offer: Offer, title: str) -> Proposal:
         source=actor.source,
         role=highest(offer.role, *(plan.role for plan in offer.plans)),
         title=title,
-        expires=round(time.time()) + site.settings.assistant.confirm_ttl_sec,
+        expires=round(time.time()) + _life_sec(site, len(offer.plans)),
+        purpose=offer.purpose,
+        revision=offer.revision,
+        publish_at=offer.publish_at,
         targets=tuple(SeenEdit(edit=plan.edit, digest=plan.digest) for plan in offer.plans),
     )
+
+
+def _life_sec(site: Site, documents: int) -> int:
+    """A large proposal takes longer to read, so it lasts longer."""
+    lives = 1 + documents // _DOCUMENTS_PER_LIFE
+    return min(lives, _MAX_LIVES) * site.settings.assistant.confirm_ttl_sec
 
 
 def _documents(plans: Sequence[Plan]) -> list[LinkedDocument]:

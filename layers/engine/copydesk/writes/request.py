@@ -1,10 +1,11 @@
 """Edits that someone asks for, before anything has decided what becomes of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from copydesk.content.document import Ref
 from copydesk.errors import Fault
+from copydesk.store.changes import Purpose
 from copydesk.wording import counted
 from copydesk.writes.edit import Edit
 
@@ -22,6 +23,7 @@ class Write:
     left_out: Sequence[Fault] = ()
     # A tool can ask for more caution than the policy has, never for less.
     needs_confirm: bool = False
+    purpose: Purpose = field(default_factory=Purpose)
 
     def note_for(self, refs: Sequence[Ref]) -> str:
         """The note, once it is known which of its documents can be changed."""

@@ -1,6 +1,6 @@
 """A document while an edit's steps work on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from copydesk.access import Source
@@ -48,7 +48,7 @@ class WorkingCopy:
         else:
             self._document = Document(outset.ref, outset.version, Content())
         # Stored content, whose faults are not this edit's.
-        self._inherited = outset.before.content if outset.before else None
+        self._inherited = [outset.before.content] if outset.before else []
         self._new_live: Content | None = None
         self._model_faults: list[Fault] = []
         self._is_whole_form = False
@@ -68,13 +68,18 @@ class WorkingCopy:
             return before
         return self.outset.store.documents.version(self.outset.ref, number) if number else None
 
+    def stored_content(self, number: int) -> Content | None:
+        """None for version 0, and for a deletion."""
+        document = self.stored_version(number)
+        return document.content if document and not document.deleted else None
+
     def stored_live(self) -> Document | None:
         before = self.outset.before
         return self.stored_version(before.live_version) if before else None
 
     def set_fields(self, values: JsonObject, before: JsonObject, *, whole_form: bool = False) -> None:
         """`before` is the present values, with their items in the order of the new ones."""
-        values = self._cleaned(values, unedited=self.content.fields)
+        values = self._cleaned(values, unedited=[self.content.fields])
         if self.is_by_model:
             self._model_faults += descriptor_faults(self.fields, before, values)
             values, rejected = guarded(self.fields, before, values)
@@ -103,23 +108,39 @@ class WorkingCopy:
         """Moves stored values to where a new schema has them, in the draft and in the live version."""
         self._require_person("rename a field")
         self._set_content(fields=convert(self.content.fields))
-        self._inherited = self.content
+        self._inherited = [self.content]
         live = self.stored_live()
         if live:
             self._new_live = replace(live.content, fields=convert(live.content.fields))
+            self._inherited.append(self._new_live)
+
+    def merge_in(self, merged: Content, *, written: Content) -> None:
+        """Takes the result of a merge as the draft. `written` was checked when its author wrote it."""
+        self._inherited.append(written)
+        fields = self._cleaned(merged.fields, unedited=[self.content.fields, written.fields])
+        self.update(content=replace(merged, fields=fields))
+
+    def merge_into_live(self, merged: Content, *, written: Content) -> None:
+        """Takes the result of a merge as the live version, and leaves the draft as it is."""
+        live = self.stored_live()
+        known = [live.content] if live else []
+        self._inherited += [written, *known]
+        fields = self._cleaned(merged.fields, unedited=[each.fields for each in known])
+        self._new_live = replace(merged, fields=fields)
 
     def restore(self, version: int) -> None:
         self._require_person("restore a version")
         earlier = self.stored_version(version)
         if earlier is None or earlier.deleted:
             raise Invalid(f"{self.outset.ref} has no version {version} to restore.")
-        self._inherited = earlier.content
+        self._inherited = [earlier.content]
         self.update(content=earlier.content, origin=earlier.origin, unconfirmed=earlier.unconfirmed)
 
     def publish(self) -> None:
         # A field may have become rich text since it was written, and visitors get only clean HTML.
-        self._set_content(fields=self._cleaned(self.content.fields, unedited={}))
+        self._set_content(fields=self._cleaned(self.content.fields, unedited=[]))
         self.update(live_version=self.outset.version)
+        self._new_live = None
 
     def delete(self) -> None:
         self.update(deleted=True, content=Content(), live_version=None)
@@ -133,17 +154,29 @@ class WorkingCopy:
         if document.deleted:
             return [document]
         _check_size(document.content)
-        self._validate(publishing=document.live_version == document.version)
+        self._validate(document.content, publishing=document.live_version == document.version)
         if self._new_live is None:
             return [document]
         live = self.stored_live()
         if live and live.content.equals(self._new_live):
             return [document]
+        self._validate(self._new_live, publishing=live is None)
         published = replace(document, content=self._new_live, live_version=document.version)
         if published.content.equals(document.content):
             return [published]
         _check_size(published.content)
         return [published, replace(document, version=document.version + 1, live_version=published.version)]
+
+    def live_change(self, new_versions: Sequence[Document]) -> tuple[Document | None, Document | None]:
+        """The live version before and after these are added, or neither if it stays."""
+        before = self.outset.before
+        number = new_versions[-1].live_version
+        if number == (before.live_version if before else None):
+            return None, None
+        for document in new_versions:
+            if document.version == number:
+                return self.stored_live(), document
+        return self.stored_live(), self.stored_version(number)
 
     def _set_content(self, **parts: Json) -> None:
         self.update(content=replace(self.content, **parts))
@@ -152,9 +185,11 @@ class WorkingCopy:
         if self.is_by_model:
             raise Invalid(f"Only a person can {action}.")
 
-    def _cleaned(self, values: JsonObject, unedited: JsonObject) -> JsonObject:
+    def _cleaned(self, values: JsonObject, unedited: Sequence[JsonObject]) -> JsonObject:
         """Sanitises rich text, except what `unedited` has in the same field: that keeps its bytes."""
-        kept = {_rich_text_key(slot) for slot in slots(self.fields, unedited) if _is_rich_text(slot)}
+        kept: set[tuple[str, str]] = set()
+        for stored in unedited:
+            kept.update(_rich_text_key(slot) for slot in slots(self.fields, stored) if _is_rich_text(slot))
 
         def clean(slot: Slot) -> Json:
             if not _is_rich_text(slot) or _rich_text_key(slot) in kept:
@@ -168,25 +203,27 @@ class WorkingCopy:
 
         return mapped(self.fields, values, clean)
 
-    def _validate(self, *, publishing: bool) -> None:
+    def _validate(self, content: Content, *, publishing: bool) -> None:
         if self.outset.ref.is_site_part:
             faults = self._model_faults
         else:
-            faults = list(self._new_faults(publishing)) or self._model_faults
+            faults = list(self._new_faults(content, publishing)) or self._model_faults
         if faults:
             outcome = "published" if publishing else "saved"
             raise Invalid.listing(f"{self.outset.ref} cannot be {outcome}", faults + self.rejected)
 
-    def _new_faults(self, publishing: bool) -> Iterator[Fault]:
+    def _new_faults(self, content: Content, publishing: bool) -> Iterator[Fault]:
         """A stored value that no longer fits the schema blocks nothing, until it is edited.
 
         Publishing, and a save of the whole form, must still fill every required field.
         """
         collection = self.outset.collection
-        found = list(problems(collection, self.content, publishing=publishing))
-        inherited = set()
-        if found and self._inherited:
-            inherited = {each.identity for each in problems(collection, self._inherited, publishing=False)}
+        found = list(problems(collection, content, publishing=publishing))
+        if not found:
+            return
+        inherited: set[tuple[str, str, str]] = set()
+        for stored in self._inherited:
+            inherited.update(each.identity for each in problems(collection, stored, publishing=False))
         must_be_complete = publishing or self._is_whole_form
         for problem in found:
             if problem.kind == "required" and must_be_complete:

@@ -3,19 +3,19 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from copydesk.content.document import Content, Document, Ref, Revision, RevisionAction
 from copydesk.content.values import changed_paths
 from copydesk.errors import Conflict, Stale, Unavailable
-from copydesk.store.changes import ChangeRecord, Result, record_key, record_step
+from copydesk.store.changes import ChangeRecord, Result, mark_sequels, record_key, record_step
 from copydesk.store.documents import add_version, update_list
 from copydesk.store.feed import announce, repeat_if_late
 from copydesk.store.items import timestamp
 from copydesk.store.live import set_live
 from copydesk.store.locks import check_unlocked, lock_key, locked
 from copydesk.store.schemas import has_no_history, put_in_force
-from copydesk.store.site import Store
+from copydesk.store.site import Site
 from copydesk.store.source_files import SourceFile, keep_source
 from copydesk.store.table import (
     MAX_TRANSACTION_ACTIONS,
@@ -25,6 +25,7 @@ from copydesk.store.table import (
     Put,
     size_of,
 )
+from copydesk.writes.approvals import refuse_if_unapproved
 from copydesk.writes.edit import Restore
 from copydesk.writes.plan import Plan, Refusal
 
@@ -53,6 +54,16 @@ class Overtaken(Conflict):
     """Another request has applied this step of the same change."""
 
 
+class ReviewBeingPublished(Protocol):
+    """The one way round the need for approvals: a review that has them."""
+
+    max_actions: int
+
+    def follow(self, before: ChangeRecord, after: ChangeRecord) -> list[Action]:
+        """What to write with this step. They hold only while the review may be published."""
+        ...
+
+
 class Writer:
     """Makes one transaction at a time.
 
@@ -60,29 +71,45 @@ class Writer:
     """
 
     def __init__(
-        self, store: Store, *, reviewed: bool = True, sources: Mapping[Ref, SourceFile] | None = None
+        self,
+        site: Site,
+        *,
+        reviewed: bool = True,
+        sources: Mapping[Ref, SourceFile] | None = None,
+        review: ReviewBeingPublished | None = None,
     ) -> None:
-        self._store = store
+        self._site = site
+        self._store = site.store
+        self._review = review
         self._reviewed = reviewed
         self._sources = sources or {}
 
     def step(self, record: ChangeRecord, work: Sequence[Work]) -> ChangeRecord:
         """Stores as much from the start of `work` as one transaction holds, and moves the record on."""
+        room = _ROOM_ACTIONS - len(mark_sequels(record))
+        if self._review:
+            room -= self._review.max_actions
+        else:
+            refuse_if_unapproved(self._site, [each for each in work if isinstance(each, Plan)])
         actions: list[Action] = []
         results: list[Result] = []
         plans: list[Plan] = []
         size = 0
         for each in work[:_MAX_RESULTS]:
-            if isinstance(each, Plan):
+            if isinstance(each, Plan) and not each.is_idle:
                 more = list(self._actions(each, record.id))
                 size += sum(map(size_of, more))
-                if len(actions) + len(more) > _ROOM_ACTIONS or size > _ROOM_BYTES:
+                if len(actions) + len(more) > room or size > _ROOM_BYTES:
                     break
                 actions += more
                 plans.append(each)
             results.append(_result(each))
-        self._transact(record, plans, [*actions, *record_step(record, results)])
-        return record.after(results)
+        moved = record.after(results)
+        actions += record_step(record, results)
+        if self._review:
+            actions += self._review.follow(record, moved)
+        self._transact(record, plans, actions)
+        return moved
 
     def _actions(self, plan: Plan, change_id: str) -> Iterator[Action]:
         yield check_unlocked(plan.ref, plan.actor.user)
@@ -160,6 +187,8 @@ def _result(work: Work) -> Result:
         return work
     if isinstance(work, Refusal):
         return Result(ref=work.ref, status="failed", message=work.error.message[:500])
+    if work.is_idle:
+        return Result(ref=work.ref, status="skipped", message="It has this edit already.")
     return Result(
         ref=work.ref,
         status="done",

@@ -53,6 +53,8 @@ class SiteIdentity(Payload):
     base_url: str | None = absent()
     default_locale: str
     locales: list[str]
+    # How many other people must approve whatever changes what is live.
+    approvals_needed: int
 
 
 @router.get("/capabilities")
@@ -91,4 +93,5 @@ def identity(_: Viewer, site: TheSite) -> SiteIdentity:
         base_url=own.base_url,
         default_locale=own.default_locale,
         locales=site.locales(),
+        approvals_needed=site.settings.review.approvals,
     )

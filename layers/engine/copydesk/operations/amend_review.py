@@ -1,0 +1,91 @@
+"""Changing a review: its title, what is left out, how a conflict is decided, its schedule, and closing it."""
+
+from collections.abc import Collection, Mapping
+
+from copydesk.access import Actor, User
+from copydesk.content.document import Ref
+from copydesk.errors import Invalid, Stale
+from copydesk.operations.request_review import positions_of
+from copydesk.reviews.publishing import as_edit
+from copydesk.reviews.rules import has_written, require_open, revised, without_order
+from copydesk.store.review_edits import ReviewEdit, put_edit
+from copydesk.store.reviews import Person, Review
+from copydesk.store.site import Site
+from copydesk.writes.plan import Refusal
+from copydesk.writes.planner import Forecaster
+from copydesk.writes.transfer import Clashing
+
+
+def amend_review(
+    site: Site, user: User, review_id: str, revision: int, title: str | None, skip: Collection[Ref] | None
+) -> Review:
+    """`skip` is all that is to be left out. Leaving a page out is not writing, so one may still approve."""
+    user.require("editor")
+    site.store.reviews.require(review_id)
+    left_out = None
+    if skip is not None:
+        left_out = positions_of([edit.ref for edit in site.store.review_edits.all(review_id)], skip)
+
+    def amended(review: Review) -> Review:
+        require_open(review, revision)
+        review = review.but(title=title or review.title)
+        if left_out is None or left_out == review.left_out:
+            return review
+        return revised(review).but(left_out=left_out)
+
+    return site.store.reviews.update(review_id, amended)
+
+
+def resolve_conflicts(
+    site: Site, user: User, review_id: str, revision: int, ref: Ref, choices: Mapping[str, str]
+) -> Review:
+    """Each choice is "ours", "theirs" or the text for that place. Whoever decides one cannot approve."""
+    user.require("editor")
+    review = site.store.reviews.require(review_id)
+    require_open(review, revision)
+    edits = site.store.review_edits.all(review_id)
+    [position] = positions_of([edit.ref for edit in edits], [ref])
+    edit = edits[position]
+    if not choices:
+        raise Invalid("Decide at least one conflict.")
+    if not choices.keys() <= _open_places(site, review, edit):
+        raise Stale(f"The conflicts of {ref} have changed since you read them. Read them again.")
+    decided = edit.model_copy(update={"choices": {**edit.choices, **choices}})
+
+    def resolved(review: Review) -> Review:
+        require_open(review, revision)
+        if not has_written(review, user):
+            review = review.but(coauthors=(*review.coauthors, Person.of(user)))
+        return revised(review)
+
+    return site.store.reviews.update(review_id, resolved, lambda _: [put_edit(review_id, decided)])
+
+
+def cancel_schedule(site: Site, user: User, review_id: str) -> Review:
+    user.require("editor")
+
+    def unscheduled(review: Review) -> Review:
+        require_open(review)
+        return without_order(review).but(problem=None)
+
+    return site.store.reviews.update(review_id, unscheduled)
+
+
+def close_review(site: Site, user: User, review_id: str) -> Review:
+    """It can still be read, and no longer be published."""
+    user.require("editor")
+
+    def closed(review: Review) -> Review:
+        if review.stage != "closed":
+            require_open(review)
+        return without_order(review).but(stage="closed", problem=None)
+
+    return site.store.reviews.update(review_id, closed)
+
+
+def _open_places(site: Site, review: Review, edit: ReviewEdit) -> set[str]:
+    author = Actor(User(review.author.id, review.author.email, review.role), review.source)
+    [outcome] = Forecaster(site, author).plan_all([as_edit(review, edit)])
+    if isinstance(outcome, Refusal) and isinstance(outcome.error, Clashing):
+        return {clash.place for _, clash in outcome.error.clashes}
+    return set()

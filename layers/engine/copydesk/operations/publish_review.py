@@ -1,0 +1,88 @@
+"""Proposing to publish a review, now or at a set time, and what confirming that proposal does."""
+
+import time
+from datetime import datetime
+
+from copydesk.access import Actor, User
+from copydesk.errors import Conflict, Expired, Invalid
+from copydesk.reviews.publishing import all_ready, carry_out, edits_to_ship, purpose_of
+from copydesk.reviews.rules import require_publishable, without_order
+from copydesk.store.changes import ChangeRecord
+from copydesk.store.reviews import Person, PublishOrder, Review
+from copydesk.store.site import Site
+from copydesk.writes.activity import Activity
+from copydesk.writes.flagging import Flagger
+from copydesk.writes.offer import CardWording, Offer
+from copydesk.writes.opened import OpenedProposal, all_or_none
+from copydesk.writes.planner import Forecaster, Planner
+from copydesk.writes.propose import propose
+
+_NOW = CardWording("publish", "Publish", "Confirm and publish")
+_LATER = CardWording("publish", "Schedule", "Confirm and schedule")
+# Clocks differ a little, and a time is picked to the minute.
+_STILL_NOW_SEC = 60
+
+
+def propose_review(
+    site: Site, user: User, review_id: str, revision: int, at: datetime | None = None
+) -> Activity:
+    review = site.store.reviews.require(review_id)
+    user.require(review.role, "Publishing this review")
+    require_publishable(review, revision, site.settings.review.approvals)
+    if at and at.timestamp() < time.time() - _STILL_NOW_SEC:
+        raise Invalid(f"{at.isoformat()} has passed. Choose a later time, or publish it now.")
+    actor = Actor(user, review.source)
+    planner = Forecaster(site, actor) if at else Planner(site, actor)
+    wording = _LATER if at else _NOW
+    offer = Offer(
+        plans=all_ready(planner.plan_all(edits_to_ship(site, review))),
+        role=review.role,
+        title=f"{wording.verb} “{review.title}”",
+        note=f"It will go live at {at.isoformat()}." if at else "",
+        rejected=(),
+        purpose=purpose_of(review),
+        revision=revision,
+        publish_at=at.isoformat() if at else None,
+    )
+    return propose(site, offer, Flagger(site), wording=wording)
+
+
+def publish_as_confirmed(site: Site, opened: OpenedProposal, deadline: float) -> ChangeRecord:
+    review = site.store.reviews.require(opened.proposal.purpose.review_id or "")
+    return carry_out(
+        site,
+        review,
+        _order(opened),
+        as_seen=lambda: all_or_none(opened.planned_as_seen(opened.proposal.targets)),
+        deadline=deadline,
+    )
+
+
+def schedule_as_confirmed(site: Site, opened: OpenedProposal) -> None:
+    """A schedule is a confirm given ahead of time. It takes the place of an earlier one."""
+    order = _order(opened)
+
+    def scheduled(review: Review) -> Review:
+        is_current = review.order is not None and review.order.change_id == order.change_id
+        if is_current or order.change_id in review.past_orders:
+            raise Conflict("This schedule was confirmed already.", code="already_applied")
+        if time.time() >= opened.proposal.expires:
+            raise Expired("This proposal has expired. Ask again for a new one.")
+        require_publishable(review, order.revision, site.settings.review.approvals)
+        return without_order(review).but(order=order, problem=None)
+
+    site.store.reviews.update(opened.proposal.purpose.review_id or "", scheduled)
+
+
+def _order(opened: OpenedProposal) -> PublishOrder:
+    proposal = opened.proposal
+    user = opened.actor.user
+    due = datetime.fromisoformat(proposal.publish_at).timestamp() if proposal.publish_at else time.time()
+    return PublishOrder(
+        change_id=proposal.id,
+        revision=proposal.revision,
+        by=Person.of(user),
+        role=user.role,
+        due=due,
+        at=proposal.publish_at,
+    )

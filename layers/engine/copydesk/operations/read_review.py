@@ -1,0 +1,106 @@
+"""Reading reviews, and what publishing one would do to each of its documents now."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from copydesk.access import Actor, User
+from copydesk.changes.flags import Flag
+from copydesk.content.document import Content
+from copydesk.reviews.publishing import as_edit
+from copydesk.reviews.rules import ReviewStatus, status_of
+from copydesk.reviews.shown import ReviewedDocument, ShownClash
+from copydesk.store.review_edits import ReviewEdit
+from copydesk.store.reviews import Review
+from copydesk.store.site import Site
+from copydesk.wire import as_many_as_fit
+from copydesk.writes.differences import DocumentDifference, edit_difference, plan_difference
+from copydesk.writes.fitting import by_hunks_alone, part_of
+from copydesk.writes.flagging import Flagger
+from copydesk.writes.plan import Plan, Refusal
+from copydesk.writes.planner import Forecaster
+from copydesk.writes.transfer import Clashing, Transfer, transfers_of
+
+# More would take too long for one request. The answer says that there are more.
+_MAX_PAGE_DOCUMENTS = 200
+_WHOLE_TEXT_DOCUMENTS = 10
+_CLASHES_BYTES = 300_000
+
+
+def list_reviews(site: Site, status: ReviewStatus | None, offset: int, limit: int) -> list[Review]:
+    """Newest first."""
+    finished = None if status is None else status in ("published", "closed")
+    needed = site.settings.review.approvals
+    reviews = site.store.reviews.newest(finished=finished)
+    wanted = (each for each in reviews if status in (None, status_of(each, needed)))
+    return list(islice(wanted, offset, offset + limit))
+
+
+def review_documents(
+    site: Site, review: Review, offset: int, limit: int, part: int = 0
+) -> Iterator[ReviewedDocument]:
+    """`part` is for the first, should its difference be too large for one answer."""
+    edits = site.store.review_edits.all(review.id)
+    page = edits[offset : offset + min(limit, _MAX_PAGE_DOCUMENTS)]
+    outcomes = _forecast(site, review, edits, page) if review.stage == "open" else {}
+    plans = [each for each in outcomes.values() if isinstance(each, Plan)]
+    flags = dict(zip([plan.ref for plan in plans], Flagger(site).flags_of_each(plans), strict=True))
+    for edit in page:
+        outcome = outcomes.get(edit.position)
+        if isinstance(outcome, Plan) and not outcome.is_idle:
+            difference = plan_difference(outcome, flags[edit.ref])
+        else:
+            difference = _own_difference(site, review, edit, flags.get(edit.ref, []))
+        if review.total > _WHOLE_TEXT_DOCUMENTS:
+            difference = by_hunks_alone(difference)
+        shown, next_part = part_of(difference, part if edit is page[0] else 0)
+        yield _with_state(shown, next_part, outcome, is_left_out=edit.position in review.left_out)
+
+
+def _forecast(
+    site: Site, review: Review, edits: Sequence[ReviewEdit], page: Sequence[ReviewEdit]
+) -> dict[int, Plan | Refusal]:
+    """A page is planned together with what it depends on: a changed schema, and other deletions."""
+    shown = {edit.position for edit in page}
+    needed = []
+    for edit in edits:
+        deletes = edit.draft is not None and edit.draft.result == 0
+        matters = (deletes or edit.ref.is_site_part) and edit.position not in review.left_out
+        if matters or edit.position in shown:
+            needed.append(edit)
+    # As its author, since a viewer may read a review but could plan no edit.
+    author = Actor(User(review.author.id, review.author.email, review.role), review.source)
+    outcomes = Forecaster(site, author).plan_all([as_edit(review, edit) for edit in needed])
+    planned = zip(needed, outcomes, strict=True)
+    return {edit.position: outcome for edit, outcome in planned if edit.position in shown}
+
+
+def _own_difference(
+    site: Site, review: Review, edit: ReviewEdit, flags: Sequence[Flag]
+) -> DocumentDifference:
+    """The edit as it was written, for where it cannot be shown against the page as it is now."""
+    transfers = transfers_of(site.store, review.id, edit)
+    base, result = transfers.live or transfers.draft or Transfer(None, None)
+    delta = edit.live or edit.draft
+    return edit_difference(
+        edit.ref, delta.base if delta else 0, base or Content(), result or Content(), flags
+    )
+
+
+def _with_state(
+    difference: DocumentDifference, next_part: int | None, outcome: Plan | Refusal | None, is_left_out: bool
+) -> ReviewedDocument:
+    document = ReviewedDocument.model_construct(**dict(difference), state="ready", next_part=next_part)
+    if isinstance(outcome, Refusal):
+        conflict = {"state": "conflict", "reason": outcome.error.message, "conflicts": _clashes(outcome)}
+        document = document.model_copy(update=conflict)
+    if is_left_out:
+        document = document.model_copy(update={"state": "left_out"})
+    return document
+
+
+def _clashes(refusal: Refusal) -> list[ShownClash] | None:
+    """None where the whole page conflicts, as when it was deleted. It can then only be left out."""
+    if not isinstance(refusal.error, Clashing):
+        return None
+    shown = (ShownClash(side=side, **clash.to_json()) for side, clash in refusal.error.clashes)
+    return as_many_as_fit(shown, _CLASHES_BYTES)

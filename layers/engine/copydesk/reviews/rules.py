@@ -1,0 +1,65 @@
+"""What may happen to a review, and who may do it."""
+
+from typing import Literal, TypeAlias
+
+from copydesk.access import User
+from copydesk.errors import Conflict, Forbidden, Invalid, Stale
+from copydesk.store.reviews import Review
+from copydesk.wording import counted
+
+ReviewStatus: TypeAlias = Literal["open", "approved", "scheduled", "submitted", "published", "closed"]
+
+_REMEMBERED_ORDERS = 50
+
+
+def status_of(review: Review, approvals_needed: int) -> ReviewStatus:
+    """A review whose publishing is under way keeps its status until the last document is stored."""
+    if review.stage == "published":
+        return "published"
+    if review.stage == "closed":
+        return "closed"
+    if review.order and review.order.at:
+        return "scheduled"
+    if len(review.approvals) >= max(approvals_needed, 1):
+        return "approved"
+    return "open"
+
+
+def has_written(review: Review, user: User) -> bool:
+    return any(person.is_user(user) for person in (review.author, *review.coauthors))
+
+
+def has_approved(review: Review, user: User) -> bool:
+    return any(approval.by.is_user(user) for approval in review.approvals)
+
+
+def require_open(review: Review, revision: int | None = None) -> None:
+    """With a revision, it must be the current one, so that nobody acts on edits that they have not seen."""
+    if review.stage == "publishing":
+        raise Conflict("This review is being published just now.")
+    if review.stage != "open":
+        raise Conflict(f"This review is {review.stage}.")
+    if revision not in (None, review.revision):
+        raise Stale("This review has changed since you read it. Read it again.")
+
+
+def require_publishable(review: Review, revision: int, approvals_needed: int) -> None:
+    require_open(review, revision)
+    missing = approvals_needed - len(review.approvals)
+    if missing > 0:
+        message = f"This review needs {counted(missing, 'more approval')} before it can be published."
+        raise Forbidden(message, code="approval_required")
+    if len(review.left_out) == review.total:
+        raise Invalid("Every document of this review is left out, so there is nothing to publish.")
+
+
+def revised(review: Review) -> Review:
+    """After a change to what it ships. Approvals and the schedule were for the revision before."""
+    return without_order(review).but(revision=review.revision + 1, approvals=(), problem=None)
+
+
+def without_order(review: Review) -> Review:
+    if review.order is None:
+        return review
+    past = (*review.past_orders, review.order.change_id)
+    return review.but(order=None, past_orders=past[-_REMEMBERED_ORDERS:])

@@ -1,0 +1,105 @@
+"""What a review does to each of its documents, kept as base and result.
+
+A side that is a stored version is named by its number, since versions never change. Only new content is kept
+here, in items of its own, so that the list of a review's documents reads no text.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from copydesk.content.document import Content, Origin, Ref
+from copydesk.errors import NotFound
+from copydesk.store.items import ItemKind, pack, unpack
+from copydesk.store.reviews import review_key
+from copydesk.store.table import Item, Key, Put, Table, fits_one_transaction
+from copydesk.wire import Record
+
+# A version's number, 0 for no content at all, or the name of content that the review keeps.
+ContentName: TypeAlias = int | Literal["draft", "live"]
+
+_EDIT = ItemKind(format=1)
+_TEXT = ItemKind(format=1)
+
+
+class Delta(Record):
+    """From one content to another."""
+
+    base: int
+    result: ContentName
+
+
+class ReviewEdit(Record):
+    """One document's edit: what it does to the draft, and to the live version."""
+
+    ref: Ref
+    position: int = 0
+    draft: Delta | None = None
+    live: Delta | None = None
+    # The draft had this edit already, so where it has gone its own way since, that stands.
+    draft_wins: bool = False
+    # Where the file was, for a document that the edit brings back.
+    origin: Origin | None = None
+    # How conflicts were decided, by their places.
+    choices: Mapping[str, str] = {}
+
+
+class NewEdit(NamedTuple):
+    """An edit with the content that only it has."""
+
+    edit: ReviewEdit
+    contents: Mapping[str, Content]
+
+
+class ReviewEdits:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def all(self, review_id: str) -> list[ReviewEdit]:
+        """In the order of their positions."""
+        return [_edit(item) for item in self._table.query(review_key(review_id).pk, prefix="edit#")]
+
+    def at(self, review_id: str, position: int) -> ReviewEdit:
+        item = self._table.get(_edit_key(review_id, position))
+        if item is None:
+            raise NotFound("The review has no such document.")
+        return _edit(item)
+
+    def content(self, review_id: str, position: int, name: str) -> Content:
+        item = self._table.get(_text_key(review_id, position, name))
+        if item is None:
+            raise NotFound("The review has no such document.")
+        _TEXT.data_of(item)  # refuses a newer format
+        return Content.from_json(unpack(item))
+
+    def add_all(self, review_id: str, edits: Iterable[NewEdit]) -> None:
+        """Before the review's own record, so that a review that can be read is always whole."""
+        batch: list[Put] = []
+        for put in _puts(review_id, edits):
+            if not fits_one_transaction([*batch, put]):
+                self._table.transact(batch)
+                batch = []
+            batch.append(put)
+        self._table.transact(batch)
+
+
+def put_edit(review_id: str, edit: ReviewEdit) -> Put:
+    return _EDIT.put(_edit_key(review_id, edit.position), edit.to_json())
+
+
+def _puts(review_id: str, edits: Iterable[NewEdit]) -> Iterator[Put]:
+    for edit, contents in edits:
+        yield put_edit(review_id, edit)
+        for name, content in contents.items():
+            yield _TEXT.put(_text_key(review_id, edit.position, name), {}, (), **pack(content.to_json()))
+
+
+def _edit_key(review_id: str, position: int) -> Key:
+    return Key(review_key(review_id).pk, f"edit#{position:05}")
+
+
+def _text_key(review_id: str, position: int, name: str) -> Key:
+    return Key(review_key(review_id).pk, f"text#{position:05}#{name}")
+
+
+def _edit(item: Item) -> ReviewEdit:
+    return ReviewEdit.model_validate(_EDIT.data_of(item))
