@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.servers import USUAL, Variables
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
+from copydesk.operations.save_rules import save_schema
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.writes.commit import commit_edits
@@ -58,7 +59,7 @@ def body(number: int) -> str:
 
 def open_site(variables: Variables) -> Site:
     site = Site(Settings.load({**USUAL, **variables}, file=Path("absent.toml")))
-    site.store.schemas.put(Collection.parse("pages", COLLECTIONS["pages"]))
+    save_schema(site, Actor(LOCAL_ADMIN), Collection.parse("pages", COLLECTIONS["pages"]))
     return site
 
 

@@ -10,7 +10,7 @@ import typer
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.context import Stack, open_site
-from copydesk.cli.terminal import inert
+from copydesk.cli.output import inert
 from copydesk.content.fields import Collection, missing_ai_purpose
 from copydesk.errors import Invalid
 from copydesk.operations.change_fields import impact_of_saving

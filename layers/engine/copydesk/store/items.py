@@ -35,10 +35,6 @@ class ItemKind:
         return json.loads(item["data"])
 
 
-put = ItemKind(format=1).put
-data_of = ItemKind(format=1).data_of
-
-
 def pack(value: Json) -> dict[str, bytes]:
     """Compresses a value. zlib is the quicker to read, but only bzip2 fits a megabyte of prose in an item."""
     raw = dumps(value).encode()

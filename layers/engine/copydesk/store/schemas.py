@@ -50,12 +50,6 @@ class Schemas:
         found = {each.rule.name: each for each in self.with_versions()}
         return collection_named(found, name)
 
-    def put(self, collection: Collection) -> None:
-        self._table.transact([_RULE.put(Key("schema", collection.name), collection.to_json())])
-
-    def remove(self, name: str) -> None:
-        self._table.transact([Remove(Key("schema", name))])
-
 
 def collection_named(collections: Mapping[str, Found], name: str) -> Found:
     if name in collections:
