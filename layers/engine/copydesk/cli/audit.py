@@ -34,6 +34,7 @@ def audit(
     try:
         report = audit_site(site, collection, locale, check, allowed=allow or ())
     finally:
+        gc.freeze()  # or the collector would go through it all once enabled, and again at exit
         gc.enable()
     # A CI job that forgot its import must not pass.
     if not report.checked:

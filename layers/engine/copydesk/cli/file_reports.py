@@ -7,7 +7,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from copydesk.cli.terminal import inert
+from copydesk.cli.output import inert
 from copydesk.files.tree import FileRemark
 
 

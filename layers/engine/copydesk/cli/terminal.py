@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from copydesk.cli.output import inert as inert
+from copydesk.cli.output import inert
 from copydesk.wire import JsonObject
 
 _MARKS = {
