@@ -37,7 +37,7 @@ events: .venv/dev.installed
 
 # Needs uv. Run it after `make pin`.
 pin-aws:
-	printf '%s\n' pyyaml rich tomlkit typer | uv pip compile --quiet --no-annotate --no-header pyproject.toml \
+	printf '%s\n' rich typer | uv pip compile --quiet --no-annotate --no-header pyproject.toml \
 		--python-version 3.13 --python-platform linux --constraint requirements/run.txt --excludes - \
 		> layers/engine/requirements.txt
 	for name in sam runtime; do uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
