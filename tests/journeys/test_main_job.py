@@ -24,7 +24,7 @@ def test_a_proposal_from_one_process_is_confirmed_and_published_by_another(share
             change_one_sentence(vendor, one, other)
 
 
-OLD_NAME = r"Let['’]s(?:[\s>]|&nbsp;)+Encrypt"
+OLD_NAME = r"Let(?:['’]|&rsquo;)s(?:[\s>]|&nbsp;)+Encrypt"
 NEW_NAME = r"Open[\s>]+Certs"
 
 

@@ -7,7 +7,8 @@ import typer
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.context import Stack, open_site
-from copydesk.cli.file_reports import say, say_remarks, tally
+from copydesk.cli.file_reports import say_remarks, tally
+from copydesk.cli.output import say
 from copydesk.files.disk import DiskFolder
 from copydesk.files.reports import ExportReport
 from copydesk.operations import export_site as operation

@@ -3,18 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 
-import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from copydesk.cli.output import inert
+from copydesk.cli.output import say
 from copydesk.files.tree import FileRemark
-
-
-def say(line: str) -> None:
-    """Prints one line, though a file's name may hold a line break, controls, or bytes that are not text."""
-    one_line = inert(line).replace("\n", "\\n")
-    typer.echo(one_line.encode(errors="backslashreplace"))
 
 
 def say_remarks(**groups: Sequence[FileRemark]) -> None:

@@ -9,7 +9,8 @@ import typer
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.context import Stack, open_site
-from copydesk.cli.file_reports import progress_bar, say, say_remarks, tally
+from copydesk.cli.file_reports import progress_bar, say_remarks, tally
+from copydesk.cli.output import say
 from copydesk.demo.sample.removal import remove_sample
 from copydesk.files.disk import DiskFolder
 from copydesk.files.reports import ImportReport
