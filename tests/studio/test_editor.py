@@ -4,11 +4,6 @@ from copydesk.testing import call
 from tests.support.desk import ref
 
 
-def save(tab):
-    tab.press("Save")
-    expect(tab.main).not_to_contain_text("Not saved")
-
-
 def test_a_new_document_is_written_previewed_saved_published_and_found(stage):
     tab = stage.open()
     tab.press("New")
@@ -52,7 +47,7 @@ def test_blocks_and_nested_lists_are_arranged_and_errors_show_at_their_fields(st
     expect(name).to_be_focused()
     expect(name).to_have_accessible_description("Name is required")
     name.fill("Bike fitting")
-    save(tab)
+    tab.save()
 
     sections = stage.read("home/index")["fields"]["sections"]
     assert [block["id"] for block in sections] == ["services", "hero", "visit"]
@@ -83,7 +78,7 @@ def test_each_type_of_value_is_saved_as_its_type_and_the_rest_is_untouched(stage
     tab.press("Save")
     expect(tab.main).to_contain_text("This is not valid JSON")
     tab.field("Json").fill('{"a": [1]}')
-    save(tab)
+    tab.save()
 
     typed = {
         "title": "A thing",
@@ -117,7 +112,7 @@ def test_the_assistants_changes_arrive_without_losing_what_was_typed(stage):
     expect(tab.field("Body")).to_have_value(body.replace("9:00", "8:00") + "\nRing the bell.\n")
     expect(tab.field("Title")).to_have_value("When to come")
     expect(tab.main).to_contain_text("Title changed while you were editing it")
-    save(tab)
+    tab.save()
 
     tab.main.get_by_role("link", name="History").click()
     versions = tab.main.get_by_role("listitem")
@@ -140,7 +135,7 @@ def test_a_save_over_a_newer_version_merges_it_and_asks_for_a_second_look(stage)
     tab.press("Save")
 
     expect(tab.main.get_by_role("alert")).to_contain_text("A newer version was saved meanwhile")
-    save(tab)
+    tab.save()
     document = stage.read("pages/about")
     assert (document["fields"]["title"], document["body"]) == ("Who we are", "Rewritten elsewhere.")
 

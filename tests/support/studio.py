@@ -180,5 +180,9 @@ class Tab:
         self.send(question, *turns, "Done.")
         expect(self.reply).to_have_attribute("aria-busy", "false")
 
-    def sent_to(self, path):
-        return [each for each in self.requests if urlsplit(each.url).path == path and each.method == "POST"]
+    def save(self):
+        self.press("Save")
+        expect(self.main).not_to_contain_text("Not saved")
+
+    def sent_to(self, path, method="POST"):
+        return [each for each in self.requests if urlsplit(each.url).path == path and each.method == method]

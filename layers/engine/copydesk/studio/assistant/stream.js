@@ -1,12 +1,25 @@
-/** The events of a chat response. Each `data:` line holds one whole event, so the other lines say nothing new. */
-export async function* events(response) {
+// Reads the server-sent events of a chat response.
+
+/** @import { ChatEvent } from "../core/wire.js" */
+
+const DATA = "data:";
+
+/**
+ * Each `data:` line holds one whole event, so the other lines say nothing new.
+ * @param {Response} response
+ * @returns {AsyncGenerator<ChatEvent>}
+ */
+export async function* chatEvents(response) {
+  if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  while (true) {
+    const chunk = await reader.read();
+    if (chunk.done) return;
     const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop();
+    unfinished = lines.pop() ?? "";
     for (const line of lines) {
-      if (line.startsWith("data:")) yield JSON.parse(line.slice("data:".length));
+      if (line.startsWith(DATA)) yield JSON.parse(line.slice(DATA.length));
     }
   }
 }

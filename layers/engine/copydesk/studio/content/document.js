@@ -1,41 +1,64 @@
-import { useAction, useContent, useSettled, useShortcut } from "../core/hooks.js";
-import { html, useLayoutEffect, useRef } from "../core/preact.js";
+// The screen of one document: its form or its history, under a bar with Save and Publish.
+
+import { useContent, useSettled } from "../core/hooks.js";
+import { html, useRef } from "../core/preact.js";
 import { collectionLink, documentLink, navigate, useUnsavedWarning } from "../core/router.js";
-import { may, session } from "../core/session.js";
+import { currentSession, may } from "../core/session.js";
 import { labelOf } from "../core/words.js";
-import { Button } from "../parts/controls.js";
-import { showDialog } from "../parts/dialog.js";
-import { refName, Status } from "../parts/labels.js";
+import { Button } from "../parts/buttons.js";
+import { Status } from "../parts/labels.js";
+import { refName } from "../parts/names.js";
 import { LocalePicker } from "../parts/pickers.js";
 import { Screen, Tabs } from "../parts/screen.js";
-import { Empty, Loaded } from "../parts/states.js";
-import { toast } from "../parts/toast.js";
-import { fetchDocument, useDraft } from "./draft.js";
+import { Bullets, Empty, Notice, whenLoaded } from "../parts/states.js";
+import { useDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { History } from "./history.js";
 import { useLock } from "./lock.js";
 import { titleField } from "./new-document.js";
-import { Publish } from "./publish.js";
+import { fetchDocument } from "./requests.js";
+import { useSaving } from "./saving.js";
 
+/** @import { Route, ScreenQuery } from "../core/router.js" */
+/** @import { Collection, Document, Ref } from "../core/wire.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { Saving } from "./saving.js" */
+/** @typedef {{ collection: Collection, address: Ref, query: ScreenQuery }} DocumentProps */
+
+// A tab that was left open with unsaved work must not keep everyone else out.
 const IDLE_MS = 15 * 60_000;
 
+/** @param {DocumentProps} props */
 export function DocumentScreen({ collection, address, query }) {
   const loaded = useContent(() => fetchDocument(address));
-  const parent = { href: collectionLink(collection.name, { locale: query.locale }), label: labelOf(collection) };
   // Once the form is up it stays up: a refresh that fails must not take the user's typing with it.
-  const latest = useRef(null);
-  const opens = latest.current || loaded.data?.version || ("new" in query && may("editor"));
-  if (opens && loaded.data) latest.current = loaded.data;
-  if (latest.current) {
-    return html`<${OpenDocument} ...${{ collection, address, query, parent }} latest=${latest.current} />`;
+  const latest = useRef(/** @type {Document | null} */ (null));
+  const isBeingCreated = "new" in query && may("editor");
+  if (loaded.data && (latest.current || loaded.data.version > 0 || isBeingCreated)) {
+    latest.current = loaded.data;
   }
+  if (latest.current) {
+    return html`
+      <${OpenDocument} collection=${collection} address=${address} query=${query} latest=${latest.current} />
+    `;
+  }
+  const localeSwitch = html`<${LocaleSwitch} address=${address} />`;
   return html`
-    <${Screen} title=${address.slug} parent=${parent} actions=${html`<${LocaleSwitch} address=${address} />`}>
-      <${Loaded} from=${loaded}>${() => html`<${Absent} address=${address} />`}<//>
+    <${Screen} title=${address.slug} parent=${linkToList(collection, query)} actions=${localeSwitch}>
+      ${whenLoaded(loaded, () => html`<${Absent} address=${address} />`)}
     <//>
   `;
 }
 
+/**
+ * @param {Collection} collection
+ * @param {ScreenQuery} query
+ */
+function linkToList(collection, { locale }) {
+  return { href: collectionLink(collection.name, { locale }), label: labelOf(collection) };
+}
+
+/** @param {{ address: Ref }} props */
 function Absent({ address }) {
   const create = html`
     <a class="button primary" href=${documentLink(address, { new: address.slug })}>Create it</a>
@@ -47,74 +70,70 @@ function Absent({ address }) {
   `;
 }
 
-function OpenDocument({ collection, address, query, parent, latest }) {
+/** @param {DocumentProps & { latest: Document }} props */
+function OpenDocument({ collection, address, query, latest }) {
   const titleName = titleField(collection)?.name;
-  const draft = useDraft(latest, titleName && query.new ? { [titleName]: query.new } : {});
-  // A tab that was left open with unsaved work must not keep everyone else out.
+  const startingFields = titleName && query.new ? { [titleName]: query.new } : {};
+  const draft = useDraft(latest, startingFields);
   const idle = useSettled(draft.content, IDLE_MS) === draft.content;
   const holder = useLock(address, draft.dirty && !idle);
   const saving = useSaving(draft, may("editor") && !holder, query);
-  useUnsavedWarning(draft.dirty, (next) => isSameDocument(next, address));
+  useUnsavedWarning(draft.dirty, (next) => showsDocument(next, address));
 
   const inHistory = "history" in query && draft.saved.version > 0;
-  const title = draft.content.fields[titleName];
+  const title = titleName && draft.content.fields[titleName];
+  const hasTitle = typeof title === "string" && title !== "";
   const unsaved = html`<span class="status unsaved">Not saved</span>`;
+  const history = html`<${History} document=${draft.saved} canRestore=${saving.allowed && !draft.dirty} />`;
+  const editor = html`
+    <${Editor} collection=${collection} draft=${draft} holder=${holder} saving=${saving} />
+  `;
   return html`
     <${Screen}
-      title=${(typeof title === "string" && title) || address.slug}
-      parent=${parent}
+      title=${hasTitle ? title : address.slug}
+      parent=${linkToList(collection, query)}
       status=${saving.needed ? unsaved : html`<${Status} of=${draft.saved} />`}
       actions=${may("editor") && html`<${Actions} saved=${draft.saved} saving=${saving} />`}
       toolbar=${html`<${Toolbar} address=${address} draft=${draft} inHistory=${inHistory} />`}
+      notice=${draft.flags.length > 0 && html`<${SaveFlags} draft=${draft} />`}
     >
-      ${inHistory
-        ? html`<${History} document=${draft.saved} canRestore=${saving.allowed && !draft.dirty} />`
-        : html`<${Editor} collection=${collection} draft=${draft} holder=${holder} saving=${saving} />`}
+      ${inHistory ? history : editor}
     <//>
   `;
 }
 
-/** A `useAction` that saves the form, and takes the user to what is wrong when it cannot. */
-function useSaving(draft, allowed, query) {
-  const form = useRef(null);
-  const needed = draft.dirty || !draft.saved.version;
-  const action = useAction(async ({ thenPublish } = {}) => {
-    if (!allowed || form.current?.reportValidity() === false) return;
-    const saved = needed ? await draft.save() : draft.saved;
-    if (thenPublish) showDialog(Publish, { document: saved });
-    else toast("Saved");
-    if ("new" in query) navigate(documentLink(saved), { replace: true });
-  });
-  useShortcut("s", () => needed && action.run());
-  useLayoutEffect(() => {
-    if (!action.error) return;
-    toast(null);
-    if ("history" in query) navigate(documentLink(draft.saved));
-    const fault =
-      form.current?.querySelector("[aria-invalid]") ?? form.current?.querySelector("[role=alert]");
-    fault?.scrollIntoView({ block: "center" });
-    fault?.focus();
-  }, [action.error]);
-  return { ...action, form, needed, allowed };
+/**
+ * @param {Route} route
+ * @param {Ref} ref
+ */
+function showsDocument({ parts, query }, { collection, slug, locale }) {
+  const routeLocale = query.locale ?? currentSession().site.defaultLocale;
+  return parts.join("/") === `content/${collection}/${slug}` && routeLocale === locale;
 }
 
-function Actions({ saved, saving: { run, busy, needed, allowed } }) {
-  const isLive = !needed && saved.liveVersion === saved.version;
+/** @param {{ saved: Document, saving: Saving }} props */
+function Actions({ saved, saving }) {
+  const { busy, needed, allowed } = saving;
+  const isLive = !needed && (saved.liveVersion === saved.version || saved.sameAsLive);
+  const publish = html`
+    <${Button} kind="primary" disabled=${!allowed} onClick=${saving.saveAndPublish}>Publish…<//>
+  `;
   return html`
-    <${Button} busy=${busy} disabled=${!allowed || !needed} onClick=${() => run()}>Save<//>
-    ${!isLive && html`
-      <${Button} kind="primary" disabled=${!allowed} onClick=${() => run({ thenPublish: true })}>Publish…<//>
-    `}
+    <${Button} busy=${busy} disabled=${!allowed || !needed} onClick=${saving.save}>Save<//>
+    ${!isLive && publish}
   `;
 }
 
+/** @param {{ address: Ref, draft: Draft, inHistory: boolean }} props */
 function Toolbar({ address, draft, inHistory }) {
-  const edit = [documentLink(address), may("editor") ? "Edit" : "Content"];
-  const history = [documentLink(address, { history: "all" }), "History"];
-  const [current] = inHistory ? history : edit;
-  const discard = () => confirm("Discard your unsaved changes?") && draft.discard();
+  const edit = { href: documentLink(address), label: may("editor") ? "Edit" : "Content" };
+  const history = { href: documentLink(address, { history: "all" }), label: "History" };
+  const tabs = draft.saved.version ? [edit, history] : [edit];
+  function discard() {
+    if (confirm("Discard your unsaved changes?")) draft.discard();
+  }
   return html`
-    <${Tabs} label="Document" tabs=${draft.saved.version ? [edit, history] : [edit]} current=${current} />
+    <${Tabs} label="Document" tabs=${tabs} current=${inHistory ? history.href : edit.href} />
     <span class="toolbar-end">
       ${draft.dirty && html`<${Button} kind="quiet small" onClick=${discard}>Discard changes<//>`}
       <${LocaleSwitch} address=${address} />
@@ -122,13 +141,18 @@ function Toolbar({ address, draft, inHistory }) {
   `;
 }
 
-function isSameDocument({ parts, query }, { collection, slug, locale }) {
-  return (
-    parts.join("/") === `content/${collection}/${slug}` &&
-    (query.locale ?? session.get().site.defaultLocale) === locale
-  );
+/** @param {{ draft: Draft }} props */
+function SaveFlags({ draft }) {
+  const dismiss = html`<${Button} kind="small" onClick=${draft.dismissFlags}>Dismiss<//>`;
+  return html`
+    <${Notice} tone="warning" icon="flag" actions=${dismiss}>
+      <strong>Saved, but this edit may have broken something.</strong>
+      <${Bullets} items=${draft.flags.map(({ message }) => message)} />
+    <//>
+  `;
 }
 
+/** @param {{ address: Ref }} props */
 function LocaleSwitch({ address }) {
   return html`
     <${LocalePicker}

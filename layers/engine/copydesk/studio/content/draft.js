@@ -1,79 +1,117 @@
-import { api, contentChanged, documentUrl } from "../core/api.js";
+// Holds what is in a document's form, beside the saved version that it started from.
+
+import { contentChanged, hasStatus } from "../core/api.js";
 import { useLayoutEffect, useMemo } from "../core/preact.js";
 import { createStore, useStore } from "../core/store.js";
 import { merge, same, valueAt, withValueAt } from "./merge.js";
+import { fetchDocument, saveDocument } from "./requests.js";
+
+/** @import { Content, Document, Flag, Values } from "../core/wire.js" */
+/** @import { Path } from "./merge.js" */
+
+/**
+ * @typedef {object} DraftState
+ * @property {Document} saved
+ * @property {Content} content What is in the form.
+ * @property {Path[]} clashes Where the form kept the user's value over a newer saved one.
+ * @property {Flag[]} flags What the last save said about structure that it broke.
+ * @property {boolean} deleted Whether the document was deleted elsewhere. Saving then creates it again.
+ */
+/** @typedef {ReturnType<typeof useDraft>} Draft */
 
 const STALE =
   "A newer version was saved meanwhile. The form now has it and your changes: check it and save again.";
 
-const contentOf = ({ fields, body, seo }) => ({ fields, body: body ?? "", seo: seo ?? {} });
-
-/** The latest version, or version 0 of a document that does not exist. */
-export async function fetchDocument(address) {
-  try {
-    return await api.get(documentUrl("content", address));
-  } catch (error) {
-    if (error.status !== 404) throw error;
-    return { ...address, version: 0, status: "draft", fields: {} };
-  }
+/**
+ * @param {Partial<Content>} document
+ * @returns {Content}
+ */
+function contentOf({ fields, body, seo }) {
+  return { fields: fields ?? {}, body: body ?? "", seo: seo ?? {} };
 }
 
 /**
- * What is in the form (`content`) beside the version that it started from (`saved`). `latest` is merged in
- * whenever it moves, and `clashes` lists the paths where the form kept the user's value over the new one.
+ * @param {Document} latest Is merged into the form whenever it moves.
+ * @param {Values} startingFields What the form of a new document starts with.
  */
 export function useDraft(latest, startingFields) {
   const store = useMemo(() => {
     const content = contentOf(latest.version ? latest : { fields: startingFields });
-    return createStore({ saved: latest, content, clashes: [] });
+    /** @type {DraftState} */
+    const state = { saved: latest, content, clashes: [], flags: [], deleted: false };
+    return createStore(state);
   }, []);
   const state = useStore(store);
-  const update = (changes) => store.set({ ...store.get(), ...changes });
 
-  function adopt(newer) {
-    const { saved, content, clashes } = store.get();
-    if (newer.version === saved.version || (newer.version && newer.version < saved.version)) return;
-    // The form still holds a document that was deleted elsewhere, and saving creates it again.
-    if (!newer.version) return update({ saved: newer, deleted: true });
-    const found = [...clashes];
-    const merged = merge(contentOf(saved), content, contentOf(newer), (path) => found.push(path));
-    update({
-      saved: newer,
-      content: merged,
-      clashes: [...new Map(found.map((path) => [path.join("."), path])).values()],
-      deleted: false,
-    });
+  /** @param {Partial<DraftState>} changes */
+  function update(changes) {
+    store.set({ ...store.get(), ...changes });
   }
-  useLayoutEffect(() => adopt(latest), [latest]);
+  useLayoutEffect(() => update(afterLoading(store.get(), latest)), [latest]);
 
+  /** Returns the saved document, or null if the user chose to go on editing. */
   async function save() {
     const { saved, content: sent } = store.get();
-    const answer = await api
-      .put(documentUrl("content", saved), { ...sent, basedOnVersion: saved.version })
-      .catch(async (error) => {
-        if (error.status !== 409) throw error;
-        adopt(await fetchDocument(saved));
-        throw new Error(STALE);
-      });
+    let answer;
+    try {
+      answer = await saveDocument(saved, sent);
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+      const newer = await fetchDocument(saved);
+      update(afterLoading(store.get(), newer));
+      throw new Error(STALE);
+    }
+    if (!answer) return null;
     // The server may have tidied what was sent, and the user may have typed on.
     const content = merge(sent, store.get().content, contentOf(answer), () => {});
-    update({ saved: answer, content, clashes: [], deleted: false });
+    update({ saved: answer, content, clashes: [], flags: answer.flags ?? [], deleted: false });
     contentChanged();
     return answer;
   }
 
-  function settle(path, keepMine) {
-    const { saved, content, clashes } = store.get();
-    const settled = keepMine ? content : withValueAt(content, path, valueAt(contentOf(saved), path));
-    update({ content: settled, clashes: clashes.filter((other) => other !== path) });
+  /** @param {Path} path */
+  function keepMine(path) {
+    update({ clashes: store.get().clashes.filter((other) => other !== path) });
+  }
+
+  /** @param {Path} path */
+  function takeSaved(path) {
+    const { saved, content } = store.get();
+    const savedValue = valueAt(contentOf(saved), path);
+    update({ content: withValueAt(content, path, savedValue) });
+    keepMine(path);
+  }
+
+  /** @param {Partial<Content>} changes */
+  function edit(changes) {
+    update({ content: { ...store.get().content, ...changes } });
   }
 
   return {
     ...state,
     dirty: !same(state.content, contentOf(state.saved)),
-    edit: (changes) => update({ content: { ...store.get().content, ...changes } }),
     discard: () => update({ content: contentOf(store.get().saved), clashes: [] }),
+    dismissFlags: () => update({ flags: [] }),
+    edit,
     save,
-    settle,
+    keepMine,
+    takeSaved,
   };
+}
+
+/**
+ * What changes in the form when a version of its document has been loaded.
+ * @param {DraftState} state
+ * @param {Document} loaded
+ * @returns {Partial<DraftState>}
+ */
+function afterLoading({ saved, content, clashes }, loaded) {
+  if (loaded.version === 0 && saved.version > 0) return { saved: loaded, deleted: true };
+  if (loaded.version <= saved.version) return {};
+
+  const clashesByName = new Map(clashes.map((path) => [path.join("."), path]));
+  const merged = merge(contentOf(saved), content, contentOf(loaded), (path) => {
+    clashesByName.set(path.join("."), path);
+  });
+  return { saved: loaded, content: merged, clashes: [...clashesByName.values()], flags: [], deleted: false };
 }

@@ -1,13 +1,23 @@
+// The form of one document: its notices, fields, body and structured data.
+
+import { faultsOf } from "../core/api.js";
 import { html, useState } from "../core/preact.js";
 import { may } from "../core/session.js";
-import { faultSentence } from "../core/words.js";
-import { Button, Form } from "../parts/controls.js";
+import { count, faultSentence } from "../core/words.js";
+import { Button } from "../parts/buttons.js";
+import { Form } from "../parts/controls.js";
 import { showDialog } from "../parts/dialog.js";
-import { refName } from "../parts/labels.js";
+import { pathLabel, refName } from "../parts/names.js";
 import { Failure, Notice } from "../parts/states.js";
-import { pathLabel } from "../review/diff.js";
-import { Field, Fields, isWithin } from "./fields.js";
+import { Fields, FormField, faultWithin } from "./fields.js";
 import { Delete, Unpublish } from "./publish.js";
+
+/** @import { Collection, Document, Field } from "../core/wire.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { FieldsProps, FormState } from "./fields.js" */
+/** @import { Path } from "./merge.js" */
+/** @import { Saving } from "./saving.js" */
+/** @typedef {{ collection: Collection, draft: Draft, form: FormState }} SectionProps */
 
 const FEWEST_FOLDED = 4;
 const WRITTEN_TYPES = ["text", "textarea", "richtext", "markdown", "list", "group"];
@@ -22,78 +32,112 @@ const STRUCTURED_DATA = [
   { name: "properties", type: "json" },
 ];
 
+/**
+ * `holder` is whoever else has the document's lock.
+ * @param {{ collection: Collection, draft: Draft, holder: string | null, saving: Saving }} props
+ */
 export function Editor({ collection, draft, holder, saving }) {
-  const { error } = saving;
   const { saved } = draft;
-  const faults = error?.status === 422 && Array.isArray(error.details) ? error.details : [];
-  const said = ({ path, reason }) => `${faultSentence(pathLabel(saved, path), reason)}.`;
-  const form = {
-    errors: new Map(faults.map(({ path, reason }) => [path, reason])),
-    readOnly: !may("editor") || Boolean(holder),
-  };
+  const form = { faults: faultsOf(saving.error), readOnly: !may("editor") || Boolean(holder) };
+  const section = { collection, draft, form };
+  const locked = html`
+    <${Notice} tone="warning" icon="lock">
+      ${holder} is editing this document. You can edit it when they have finished.
+    <//>
+  `;
+  const deleted = html`
+    <${Notice} tone="warning">This document has been deleted. Saving it creates it again.<//>
+  `;
   return html`
-    <${Form} class="editor" ref=${saving.form} onSubmit=${saving.run}>
-      <${Failure} error=${faults.length ? { message: `Not saved. ${faults.map(said).join(" ")}` } : error} />
-      ${holder && html`
-        <${Notice} tone="warning" icon="lock">
-          ${holder} is editing this document. You can edit it when they have finished.
-        <//>
-      `}
-      ${draft.deleted && html`
-        <${Notice} tone="warning">This document has been deleted. Saving it creates it again.<//>
-      `}
+    <${Form} class="editor" ref=${saving.form} onSubmit=${saving.save}>
+      <${SaveFailure} draft=${draft} error=${saving.error} />
+      ${holder && locked}
+      ${draft.deleted && deleted}
       ${draft.clashes.map((path) => html`<${Clash} draft=${draft} path=${path} />`)}
-      <${OwnFields} collection=${collection} draft=${draft} form=${form} />
-      <${Body} collection=${collection} draft=${draft} form=${form} />
-      ${collection.path !== false && html`<${StructuredData} draft=${draft} form=${form} />`}
+      <${OwnFields} ...${section} />
+      <${Body} ...${section} />
+      ${collection.path !== false && html`<${StructuredData} ...${section} />`}
+      <${ValuesWithoutField} ...${section} />
       ${saved.version > 0 && html`<${Footer} document=${saved} readOnly=${form.readOnly} />`}
     <//>
   `;
 }
 
+/** @param {{ draft: Draft, error?: Error }} props */
+function SaveFailure({ draft, error }) {
+  const faults = faultsOf(error);
+  if (!faults.length) return html`<${Failure} error=${error} />`;
+  const unsaved = { ...draft.saved, ...draft.content };
+  const sentences = faults.map(({ path, reason }) => `${faultSentence(pathLabel(unsaved, path), reason)}.`);
+  return html`<${Notice} tone="error">Not saved. ${sentences.join(" ")}<//>`;
+}
+
+/** @param {{ draft: Draft, path: Path }} props */
 function Clash({ draft, path }) {
-  const name = pathLabel(draft.saved, (path[0] === "fields" ? path.slice(1) : path).join("."));
+  const steps = path[0] === "fields" ? path.slice(1) : path;
+  const label = pathLabel(draft.saved, steps.join("."));
   const actions = html`
-    <${Button} kind="small" onClick=${() => draft.settle(path, true)}>Keep mine<//>
-    <${Button} kind="small" onClick=${() => draft.settle(path, false)}>Use the saved text<//>
+    <${Button} kind="small" onClick=${() => draft.keepMine(path)}>Keep mine<//>
+    <${Button} kind="small" onClick=${() => draft.takeSaved(path)}>Use the saved text<//>
   `;
   return html`
     <${Notice} tone="warning" actions=${actions}>
-      <strong>${name}</strong> changed while you were editing it. Yours is in the form, the other in History.
+      <strong>${label}</strong> changed while you were editing it. Yours is in the form, the other in History.
     <//>
   `;
 }
 
-/** Any document may have a body, but one made of blocks, or with no page, seldom does. */
-const expectsBody = ({ path, fields = [] }) =>
-  path !== false && !fields.some(({ type }) => type === "blocks");
+/**
+ * Any document may have a body, but one that is made of blocks, or has no page, seldom does.
+ * @param {Collection} collection
+ */
+function expectsBody({ path, fields = [] }) {
+  return path !== false && !fields.some(({ type }) => type === "blocks");
+}
 
-const isMinor = ({ type, required, ai }) =>
-  !required && (!WRITTEN_TYPES.includes(type) || ai?.editable === false);
+/** @param {Field} field */
+function isMinor({ type, required, ai }) {
+  if (required) return false;
+  return !WRITTEN_TYPES.includes(type) || ai?.editable === false;
+}
 
-/** Imported front matter can run to dozens of settings. Those are folded, so that the body is in sight. */
+/**
+ * Imported front matter can run to dozens of settings. Those are folded, so that the body is in sight.
+ * @param {SectionProps} props
+ */
 function OwnFields({ collection, draft, form }) {
-  const all = collection.fields ?? [];
-  const minor = all.filter(isMinor);
-  const shared = { values: draft.content.fields, form, onChange: (fields) => draft.edit({ fields }) };
-  if (minor.length < FEWEST_FOLDED || !expectsBody(collection))
-    return html`<${Fields} fields=${all} ...${shared} />`;
+  const { fields = [] } = collection;
+  const minor = fields.filter(isMinor);
+  /** @type {Omit<FieldsProps, "fields">} */
+  const shared = { values: draft.content.fields, form, onChange: (values) => draft.edit({ fields: values }) };
+  if (minor.length < FEWEST_FOLDED || !expectsBody(collection)) {
+    return html`<${Fields} fields=${fields} ...${shared} />`;
+  }
   return html`
-    <${Fields} fields=${all.filter((field) => !isMinor(field))} ...${shared} />
+    <${Fields} fields=${fields.filter((field) => !isMinor(field))} ...${shared} />
     <${Fold} label="${minor.length} more fields" fields=${minor} ...${shared} />
   `;
 }
 
-/** Fields behind a summary, which opens when one of them is wrong. */
+/**
+ * Fields behind a summary, which opens when one of them is wrong.
+ * @param {FieldsProps & { label: string, startsOpen?: boolean }} props
+ */
 function Fold({ label, startsOpen = false, ...rest }) {
   const [open, setOpen] = useState(startsOpen);
-  const { fields, form, path = "" } = rest;
-  const isWrong = ({ name }) => [...form.errors.keys()].some((at) => isWithin(at, path + name));
+  const { fields, form, prefix = "" } = rest;
+  const hasFault = fields.some(({ name }) => faultWithin(form, prefix + name));
+
+  /** @param {{ currentTarget: HTMLDetailsElement }} event */
+  function openAtOnce({ currentTarget }) {
+    // The browser is about to focus an invalid control, and cannot wait for the next drawing.
+    currentTarget.open = true;
+  }
   return html`
     <details
-      open=${open || fields.some(isWrong)}
+      open=${open || hasFault}
       onToggle=${({ target }) => setOpen(target.open)}
-      onInvalidCapture=${({ currentTarget }) => (currentTarget.open = true)}
+      onInvalidCapture=${openAtOnce}
     >
       <summary>${label}</summary>
       <div class="nested"><${Fields} ...${rest} /></div>
@@ -101,31 +145,32 @@ function Fold({ label, startsOpen = false, ...rest }) {
   `;
 }
 
+/** @param {SectionProps} props */
 function Body({ collection, draft, form }) {
-  const [wanted, setWanted] = useState(expectsBody(collection) || Boolean(draft.content.body));
-  if (!wanted && !draft.content.body) {
-    return (
-      !form.readOnly &&
-      html`
-        <div>
-          <${Button} kind="quiet small" icon="plus" onClick=${() => setWanted(true)}>Add a Markdown body<//>
-        </div>
-      `
-    );
+  const { body } = draft.content;
+  const [wanted, setWanted] = useState(expectsBody(collection) || body !== "");
+  if (wanted || body) {
+    return html`
+      <div class="body">
+        <${FormField}
+          field=${BODY}
+          path="body"
+          value=${body}
+          form=${form}
+          onChange=${(text) => draft.edit({ body: text })}
+        />
+      </div>
+    `;
   }
+  if (form.readOnly) return null;
   return html`
-    <div class="body">
-      <${Field}
-        field=${BODY}
-        path="body"
-        value=${draft.content.body}
-        form=${form}
-        onChange=${(body) => draft.edit({ body })}
-      />
+    <div>
+      <${Button} kind="quiet small" icon="plus" onClick=${() => setWanted(true)}>Add a Markdown body<//>
     </div>
   `;
 }
 
+/** @param {SectionProps} props */
 function StructuredData({ draft, form }) {
   const { seo } = draft.content;
   return html`
@@ -134,21 +179,45 @@ function StructuredData({ draft, form }) {
       startsOpen=${Boolean(seo.type || seo.properties)}
       fields=${STRUCTURED_DATA}
       values=${seo}
-      path="seo."
+      prefix="seo."
       form=${form}
-      onChange=${(changed) => draft.edit({ seo: changed })}
+      onChange=${(values) => draft.edit({ seo: values })}
     />
   `;
 }
 
+/**
+ * What the document still holds from fields that the collection has lost. It is shown, and saved as it is.
+ * @param {SectionProps} props
+ */
+function ValuesWithoutField({ collection, draft, form }) {
+  const described = collection.fields?.map(({ name }) => name) ?? [];
+  const names = Object.keys(draft.content.fields).filter((name) => !described.includes(name));
+  if (!names.length) return null;
+  return html`
+    <${Fold}
+      label="${count(names.length, "value")} with no field"
+      fields=${names.map((name) => ({ name, type: "json" }))}
+      values=${draft.content.fields}
+      form=${{ ...form, readOnly: true }}
+      onChange=${(fields) => draft.edit({ fields })}
+    />
+  `;
+}
+
+/** @param {{ document: Document, readOnly: boolean }} props */
 function Footer({ document, readOnly }) {
-  const button = (Dialog, label) =>
-    html`<${Button} kind="quiet small" onClick=${() => showDialog(Dialog, { document })}>${label}<//>`;
+  const unpublish = html`
+    <${Button} kind="quiet small" onClick=${() => showDialog(Unpublish, { document })}>Unpublish…<//>
+  `;
+  const remove = html`
+    <${Button} kind="quiet small" onClick=${() => showDialog(Delete, { document })}>Delete…<//>
+  `;
   return html`
     <div class="editor-foot">
       <span class="muted">${refName(document)} · version ${document.version}</span>
-      ${!readOnly && document.status === "published" && button(Unpublish, "Unpublish…")}
-      ${!readOnly && may("admin") && button(Delete, "Delete…")}
+      ${!readOnly && document.status === "published" && unpublish}
+      ${!readOnly && may("admin") && remove}
     </div>
   `;
 }

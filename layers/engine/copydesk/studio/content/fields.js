@@ -1,25 +1,66 @@
-// The form that a field tree generates. `form` is `{errors, readOnly}`, with the errors by dotted path.
+// Generates a form from a tree of fields. A value that the user does not edit is passed on untouched.
 
+import { isObject, ownValue } from "../core/json.js";
 import { html, useState } from "../core/preact.js";
 import { faultSentence, inWords, labelOf } from "../core/words.js";
-import { Button, IconButton, Labelled } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
+import { Button, EntryHead, IconButton } from "../parts/buttons.js";
+import { Labelled } from "../parts/controls.js";
+import { itemFields } from "../parts/names.js";
 import { plainText } from "../parts/rich-text.js";
-import { useInputFor } from "./inputs.js";
-import { isObject } from "./merge.js";
+import { fitsItsField, useInputFor } from "./inputs.js";
 
-const OPEN_AT_FIRST = 1;
+/** @import { Children } from "../core/preact.js" */
+/** @import { Fault, Field, Values } from "../core/wire.js" */
+/** @typedef {{ faults: Fault[], readOnly: boolean }} FormState */
+
+/**
+ * @typedef {object} FieldsProps
+ * @property {Field[]} fields
+ * @property {Values | null} [values]
+ * @property {string} [prefix] The dotted path that leads to these fields, with its last dot.
+ * @property {FormState} form
+ * @property {(values: Values) => void} onChange
+ */
+
+/**
+ * @typedef {object} FieldProps
+ * @property {Field} field
+ * @property {unknown} value
+ * @property {Values | null} [siblings]
+ * @property {string} path
+ * @property {FormState} form
+ * @property {(value: unknown) => void} onChange Is given `undefined` to remove the value.
+ */
+
+const ITEMS_OPEN_AT_FIRST = 1;
+const NEW_ITEM = "new-";
+const ANY_VALUE = { name: "value", type: "json" };
+// An empty text is not a date, a number or one of the options.
+const TYPES_REMOVED_WHEN_CLEARED = ["date", "number", "select"];
+const TYPES_WITHOUT_READONLY = ["select", "toggle"];
+const MISFIT = "This value is not of the field's type. It stays as it is until you change it.";
+
 const graphemes = new Intl.Segmenter();
 
-export function Fields({ fields = [], values, path = "", form, onChange }) {
+/**
+ * The first fault at a path, or anywhere below it.
+ * @param {FormState} form
+ * @param {string} path
+ */
+export function faultWithin({ faults }, path) {
+  return faults.find((fault) => fault.path === path || fault.path.startsWith(`${path}.`));
+}
+
+/** @param {FieldsProps} props */
+export function Fields({ fields, values, prefix = "", form, onChange }) {
   return fields.map(
     (field) => html`
-      <${Field}
+      <${FormField}
         key=${field.name}
         field=${field}
-        value=${values && Object.hasOwn(values, field.name) ? values[field.name] : undefined}
+        value=${ownValue(values, field.name)}
         siblings=${values}
-        path=${path + field.name}
+        path=${prefix + field.name}
         form=${form}
         onChange=${(value) => onChange({ ...values, [field.name]: value })}
       />
@@ -27,106 +68,156 @@ export function Fields({ fields = [], values, path = "", form, onChange }) {
   );
 }
 
-export function Field(props) {
-  const { field, value } = props;
-  if (field.type === "group" && isObject(value ?? {})) return html`<${Group} ...${props} />`;
-  if (field.type === "seoPreview" && value == null) return html`<${SearchPreview} ...${props} />`;
-  const repeats = ["list", "blocks"].includes(field.type) && Array.isArray(value ?? []);
-  return html`<${repeats ? Items : Leaf} ...${props} />`;
+/** @param {FieldProps} props */
+export function FormField(props) {
+  const { type } = props.field;
+  const value = props.value ?? undefined;
+  if (type === "seoPreview" && value === undefined) return html`<${SearchPreview} ...${props} />`;
+  if (type === "group" && (value === undefined || isObject(value))) {
+    return html`<${Group} ...${props} values=${value} />`;
+  }
+  if ((type === "list" || type === "blocks") && (value === undefined || Array.isArray(value))) {
+    return html`<${Items} ...${props} items=${value ?? []} />`;
+  }
+  return html`<${Leaf} ...${props} />`;
 }
 
-export const isWithin = (inner, path) => inner === path || inner.startsWith(`${path}.`);
-
+/** @param {FieldProps} props */
 function Leaf({ field, value, path, form, onChange }) {
   const Control = useInputFor(field, value);
-  const reason = [...form.errors].find(([at]) => isWithin(at, path))?.[1];
-  const lock = ["select", "toggle"].includes(field.type)
+  const label = labelOf(field);
+  const lock = TYPES_WITHOUT_READONLY.includes(field.type)
     ? { disabled: form.readOnly }
     : { readOnly: form.readOnly };
+
+  /** @param {unknown} typed */
+  function change(typed) {
+    const isCleared = typed === "" && TYPES_REMOVED_WHEN_CLEARED.includes(field.type);
+    onChange(isCleared ? undefined : typed);
+  }
+  const controlProps = { field, value, onChange: change, ...lock };
   return html`
     <${Labelled}
-      label=${labelOf(field)}
-      help=${field.help}
+      label=${label}
+      help=${fitsItsField(field, value) ? field.help : MISFIT}
       required=${field.required}
-      error=${faultSentence(labelOf(field), reason)}
+      error=${faultSentence(label, faultWithin(form, path)?.reason)}
       aside=${html`<${Length} field=${field} value=${value} />`}
     >
-      ${(control) => html`
-        <${Control} field=${field} value=${value} onChange=${onChange} ...${control} ...${lock} />
-      `}
+      ${(attributes) => html`<${Control} ...${controlProps} ...${attributes} />`}
     <//>
   `;
 }
 
+/** @param {{ field: Field, value: unknown }} props */
 function Length({ field, value = "" }) {
   const most = field.ai?.maxChars;
   if (!most || typeof value !== "string") return null;
-  const length = [...graphemes.segment(field.type === "richtext" ? plainText(value) : value)].length;
+  const text = field.type === "richtext" ? plainText(value) : value;
+  const length = [...graphemes.segment(text)].length;
   return html`<span class=${length > most ? "too-long" : "muted"}>${length} / ${most}</span>`;
 }
 
+/** @param {{ field: Field, path: string, form: FormState, children: Children }} props */
 function Container({ field, path, form, children }) {
-  const error = faultSentence(labelOf(field), form.errors.get(path));
+  const fault = form.faults.find((each) => each.path === path);
   return html`
     <fieldset>
       <legend>${labelOf(field)}</legend>
-      ${field.help && html`<p class="field-help">${field.help}</p>`} ${children}
-      ${error && html`<p class="field-error">${error}</p>`}
+      ${field.help && html`<p class="field-help">${field.help}</p>`}
+      ${children}
+      ${fault && html`<p class="field-error">${faultSentence(labelOf(field), fault.reason)}</p>`}
     </fieldset>
   `;
 }
 
-/** It holds nothing of its own, and shows the title and description beside it. */
+/**
+ * Holds nothing of its own, and shows the title and description beside it as a search result.
+ * @param {FieldProps} props
+ */
 function SearchPreview({ field, siblings, path, form }) {
-  const text = (name) => (typeof siblings?.[name] === "string" && siblings[name]) || `No ${name} yet`;
+  const title = siblings?.title;
+  const description = siblings?.description;
   return html`
     <${Container} field=${field} path=${path} form=${form}>
       <div class="card search-preview">
-        <p dir="auto">${text("title")}</p>
-        <p dir="auto" class="muted">${text("description")}</p>
+        <p dir="auto">${hasText(title) ? title : "No title yet"}</p>
+        <p dir="auto" class="muted">${hasText(description) ? description : "No description yet"}</p>
       </div>
     <//>
   `;
 }
 
-function Group({ field, value, path, form, onChange }) {
+/**
+ * @param {unknown} value
+ * @returns {value is string}
+ */
+function hasText(value) {
+  return typeof value === "string" && value !== "";
+}
+
+/** @param {FieldProps & { values?: Values }} props */
+function Group({ field, values, path, form, onChange }) {
   return html`
     <${Container} field=${field} path=${path} form=${form}>
       <div class="nested">
-        <${Fields} fields=${field.fields} values=${value} path="${path}." form=${form} onChange=${onChange} />
+        <${Fields}
+          fields=${field.fields ?? []}
+          values=${values}
+          prefix="${path}."
+          form=${form}
+          onChange=${onChange}
+        />
       </div>
     <//>
   `;
 }
 
-function Items({ field, value, path, form, onChange }) {
-  const items = value ?? [];
-  // Plain list items have no id, so their keys move with them here: a moved item keeps its focus and stays open.
-  const [known, setKeys] = useState([]);
-  const keys = items.map((_, index) => known[index] ?? `${known.length}+${index}`);
-  function rearrange(change, added) {
-    setKeys(change(keys, `new-${Date.now()}`));
-    onChange(change(items, added));
+/**
+ * The items of a list, or the blocks of a page.
+ * @param {FieldProps & { items: unknown[] }} props
+ */
+function Items({ field, items, path, form, onChange }) {
+  // Plain list items have no id, so their keys move with them here: a moved item keeps its focus and stays
+  // open.
+  const [knownKeys, setKeys] = useState(/** @type {string[]} */ ([]));
+  const keys = items.map((_item, index) => knownKeys[index] ?? `${knownKeys.length}+${index}`);
+
+  /** @param {Values} blank */
+  function add(blank) {
+    setKeys([...keys, NEW_ITEM + Date.now()]);
+    onChange([...items, blank]);
   }
-  const move = (from, to) => rearrange((list) => list.toSpliced(from, 1).toSpliced(to, 0, list[from]));
-  const add = (item) => rearrange((list, entry) => [...list, entry], item);
-  const item = (each, index) => html`
-    <${Item}
-      key=${keys[index]}
-      field=${field}
-      value=${each}
-      index=${index}
-      path="${path}.${index}"
-      form=${form}
-      startsOpen=${index < OPEN_AT_FIRST || keys[index].startsWith("new-")}
-      onChange=${(changed) => onChange(items.with(index, changed))}
-      onUp=${index > 0 && (() => move(index, index - 1))}
-      onDown=${index < items.length - 1 && (() => move(index, index + 1))}
-      onRemove=${() => rearrange((list) => list.toSpliced(index, 1))}
-    />
-  `;
-  const adder = (label, blank) =>
-    html`
+  /** @param {number} index */
+  function remove(index) {
+    setKeys(keys.toSpliced(index, 1));
+    onChange(items.toSpliced(index, 1));
+  }
+  /** @param {number} index */
+  function swapWithNext(index) {
+    setKeys(keys.toSpliced(index, 2, keys[index + 1], keys[index]));
+    onChange(items.toSpliced(index, 2, items[index + 1], items[index]));
+  }
+
+  const rows = items.map(
+    (item, index) => html`
+      <${Item}
+        key=${keys[index]}
+        field=${field}
+        value=${item}
+        index=${index}
+        path="${path}.${index}"
+        form=${form}
+        startsOpen=${index < ITEMS_OPEN_AT_FIRST || keys[index].startsWith(NEW_ITEM)}
+        onChange=${(changed) => onChange(items.with(index, changed))}
+        onUp=${index > 0 ? () => swapWithNext(index - 1) : undefined}
+        onDown=${index < items.length - 1 ? () => swapWithNext(index) : undefined}
+        onRemove=${() => remove(index)}
+      />
+    `,
+  );
+  const addButtons = blankItems(field).map(
+    ({ label, blank }) => html`
       <${Button}
         kind="small"
         icon="plus"
@@ -135,60 +226,74 @@ function Items({ field, value, path, form, onChange }) {
       >
         ${label}
       <//>
-    `;
-  const adders = field.blocks
-    ? Object.keys(field.blocks).map((type) => adder(inWords(type), { type }))
-    : adder("Item", {});
+    `,
+  );
   return html`
     <${Container} field=${field} path=${path} form=${form}>
-      <ol class="items">${items.map(item)}</ol>
-      ${!form.readOnly && html`<div class="row">${adders}</div>`}
+      <ol class="items">${rows}</ol>
+      ${!form.readOnly && html`<div class="row">${addButtons}</div>`}
     <//>
   `;
 }
 
+/**
+ * What can be added to a list, or to a field of blocks.
+ * @param {Field} field
+ * @returns {{ label: string, blank: Values }[]}
+ */
+function blankItems({ blocks }) {
+  if (!blocks) return [{ label: "Item", blank: {} }];
+  return Object.keys(blocks).map((type) => ({ label: inWords(type), blank: { type } }));
+}
+
+/** @typedef {{ onUp?: () => void, onDown?: () => void, onRemove: () => void }} ItemActions */
+
+/** @param {FieldProps & ItemActions & { index: number, startsOpen: boolean }} props */
 function Item({ field, value, index, path, form, startsOpen, onChange, onUp, onDown, onRemove }) {
   const [opened, setOpened] = useState(startsOpen);
-  const open = opened || [...form.errors.keys()].some((at) => isWithin(at, path));
-  const fields = isObject(value) && (field.blocks ? field.blocks[value.type] : field.fields);
-  const name = field.blocks && value?.type ? inWords(String(value.type)) : `Item ${index + 1}`;
-  const gist =
-    fields && fields.map((each) => value[each.name]).find((text) => typeof text === "string" && text);
-  const tool = (icon, label, action) => html`
+  const open = opened || faultWithin(form, path) !== undefined;
+  const values = isObject(value) ? value : undefined;
+  const fields = itemFields(field, value);
+  const name = field.blocks && values?.type ? inWords(String(values.type)) : `Item ${index + 1}`;
+  const shownValues = fields ? fields.map((each) => ownValue(values, each.name)) : [value];
+  const gist = shownValues.find(hasText);
+
+  const tools = html`
+    <${ItemTool} icon="arrow-up" label="Move ${name} up" action=${onUp} />
+    <${ItemTool} icon="arrow-down" label="Move ${name} down" action=${onDown} />
+    <${ItemTool} icon="trash" label="Remove ${name}" action=${onRemove} />
+  `;
+  const inside = fields
+    ? html`
+      <${Fields} fields=${fields} values=${values} prefix="${path}." form=${form} onChange=${onChange} />
+    `
+    : html`<${Leaf} field=${ANY_VALUE} value=${value} path=${path} form=${form} onChange=${onChange} />`;
+  return html`
+    <li class="item">
+      <div class="item-head">
+        <${EntryHead} kind="item-name" open=${open} onChange=${setOpened}>
+          <strong>${name}</strong>
+          <span class="muted" dir="auto">${gist && plainText(gist)}</span>
+        <//>
+        ${!form.readOnly && tools}
+      </div>
+      ${open && html`<div class="item-body">${inside}</div>`}
+    </li>
+  `;
+}
+
+/**
+ * Without an action it only looks disabled, so that it keeps the focus when its item reaches an end.
+ * @param {{ icon: string, label: string, action?: () => void }} props
+ */
+function ItemTool({ icon, label, action }) {
+  return html`
     <${IconButton}
       kind="quiet small"
       icon=${icon}
       label=${label}
       aria-disabled=${!action}
-      onClick=${action || undefined}
+      onClick=${action}
     />
-  `;
-  const tools = [
-    tool("arrow-up", `Move ${name} up`, onUp),
-    tool("arrow-down", `Move ${name} down`, onDown),
-    tool("trash", `Remove ${name}`, onRemove),
-  ];
-  const inside = fields
-    ? html`<${Fields} fields=${fields} values=${value} path="${path}." form=${form} onChange=${onChange} />`
-    : html`
-      <${Leaf}
-        field=${{ name: "value", type: "json" }}
-        value=${value}
-        path=${path}
-        form=${form}
-        onChange=${onChange}
-      />
-    `;
-  return html`
-    <li class="item">
-      <div class="item-head">
-        <button type="button" class="item-name" aria-expanded=${open} onClick=${() => setOpened(!open)}>
-          <${Icon} name=${open ? "chevron-down" : "chevron-right"} /><strong>${name}</strong>
-          <span class="muted" dir="auto">${gist && plainText(gist)}</span>
-        </button>
-        ${!form.readOnly && tools}
-      </div>
-      ${open && html`<div class="item-body">${inside}</div>`}
-    </li>
   `;
 }

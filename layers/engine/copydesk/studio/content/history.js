@@ -1,102 +1,143 @@
+// Lists a document's versions, compares any two, and restores an old one.
+
 import { api, contentChanged, documentUrl } from "../core/api.js";
 import { useAction, useLoad } from "../core/hooks.js";
 import { html, useState } from "../core/preact.js";
 import { may } from "../core/session.js";
-import { Button, Pager, Select } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
-import { actionWords, Byline, SourceTag, Tag } from "../parts/labels.js";
-import { Failure, Loaded } from "../parts/states.js";
+import { capitalised, listed } from "../core/words.js";
+import { Button, EntryHead, Pager } from "../parts/buttons.js";
+import { Select } from "../parts/controls.js";
+import { Byline, SourceTag, Tag } from "../parts/labels.js";
+import { pathLabel } from "../parts/names.js";
+import { Failure, whenLoaded } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
-import { Change, pathLabel } from "../review/diff.js";
+import { VersionDiff } from "../review/long-diff.js";
+import { saveDocument } from "./requests.js";
 
-const PAGE = 25;
+/** @import { Load } from "../core/hooks.js" */
+/** @import { Document, Page, Version } from "../core/wire.js" */
+/** @typedef {{ item: Version, document: Document, canRestore: boolean }} VersionProps */
+
+const PAGE_SIZE = 25;
 const PATHS_NAMED = 3;
+const ACTION_WORDS = {
+  create: "created",
+  save: "edited",
+  publish: "published",
+  unpublish: "unpublished",
+  delete: "deleted",
+};
 
+/** @param {{ document: Document, canRestore: boolean }} props */
 export function History({ document, canRestore }) {
   const [offset, setOffset] = useState(0);
+  /** @type {Load<Page<Version>>} */
   const versions = useLoad(
-    () => api.get(documentUrl("versions", document, { limit: PAGE, offset })),
+    () => api.get(documentUrl("versions", document, { limit: PAGE_SIZE, offset })),
     [document.version, offset],
   );
-  const version = (item) =>
-    html`<${Version} key=${item.version} item=${item} document=${document} canRestore=${canRestore} />`;
-  return html`
-    <${Loaded} from=${versions}>
-      ${({ items, hasMore }) => html`
-        <ol class="entries">${items.map(version)}</ol>
-        <${Pager}
-          offset=${offset}
-          size=${PAGE}
-          shown=${items.length}
-          hasMore=${hasMore}
-          onChange=${setOffset}
-        />
-      `}
-    <//>
-  `;
+  return whenLoaded(versions, ({ items, hasMore }) => {
+    const entries = items.map(
+      (item) => html`
+        <${VersionEntry} key=${item.version} item=${item} document=${document} canRestore=${canRestore} />
+      `,
+    );
+    return html`
+      <ol class="entries">${entries}</ol>
+      <${Pager}
+        offset=${offset}
+        size=${PAGE_SIZE}
+        shown=${items.length}
+        hasMore=${hasMore}
+        onChange=${setOffset}
+      />
+    `;
+  });
 }
 
-function describe({ actions, changed = [] }, document) {
-  if (!changed.length || actions.includes("create")) return actionWords(actions);
-  const more = changed.length > PATHS_NAMED ? ` and ${changed.length - PATHS_NAMED} more` : "";
-  return `${actionWords(actions)}: ${changed
-    .slice(0, PATHS_NAMED)
-    .map((path) => pathLabel(document, path))
-    .join(", ")}${more}`;
-}
-
-function Version({ item, document, canRestore }) {
+/** @param {VersionProps} props */
+function VersionEntry({ item, document, canRestore }) {
   const [open, setOpen] = useState(item.version === document.version);
   return html`
     <li class="entry">
-      <button type="button" class="entry-head" aria-expanded=${open} onClick=${() => setOpen(!open)}>
-        <${Icon} name=${open ? "chevron-down" : "chevron-right"} />
+      <${EntryHead} open=${open} onChange=${setOpen}>
         <span class="entry-text">
-          <span><strong>Version ${item.version}</strong> · ${describe(item, document)}</span>
+          <span><strong>Version ${item.version}</strong> · ${describeVersion(item, document)}</span>
           <${Byline} of=${item} />
         </span>
         <${SourceTag} source=${item.source} />
         ${item.version === document.liveVersion && html`<${Tag} tone="green">Live<//>`}
-      </button>
+      <//>
       ${open && html`<${Comparison} item=${item} document=${document} canRestore=${canRestore} />`}
     </li>
   `;
 }
 
+/**
+ * As in "Edited and published: Title, Body".
+ * @param {Version} version
+ * @param {Document} document
+ */
+function describeVersion({ actions, changed = [] }, document) {
+  const done = Object.entries(ACTION_WORDS).filter(([action]) => actions.includes(action));
+  const what = capitalised(listed(done.map(([, word]) => word)));
+  if (!changed.length || actions.includes("create")) return what;
+
+  const labels = changed.slice(0, PATHS_NAMED).map((path) => pathLabel(document, path));
+  const unnamed = changed.length - labels.length;
+  const more = unnamed ? ` and ${unnamed} more` : "";
+  return `${what}: ${labels.join(", ")}${more}`;
+}
+
+/** @param {VersionProps} props */
 function Comparison({ item: { version, actions }, document, canRestore }) {
   const [other, setOther] = useState(version - 1);
-  const [from, to] = [Math.min(other, version), Math.max(other, version)];
-  const difference = useLoad(() => api.get(documentUrl("diff", document, { from, to })), [from, to]);
-  const restoring = useAction(async () => {
-    const { fields, body, seo } = await api.get(documentUrl("content", document, { version }));
-    await api
-      .put(documentUrl("content", document), { fields, body, seo, basedOnVersion: document.version })
-      .finally(contentChanged);
-    toast(`Version ${version} is now the latest draft`);
-  });
-  const others = Array.from({ length: document.version + 1 }, (_, index) => document.version - index).filter(
-    (each) => each !== version,
-  );
-  const options = others.map((each) => [each, each ? `Compare with version ${each}` : "Show everything"]);
-  const restorable = may("editor") && version !== document.version && !actions.includes("delete");
+  const restoring = useAction(() => restore(document, version));
+  const isRestorable = may("editor") && version !== document.version && !actions.includes("delete");
+  const restoreButton = html`
+    <${Button} icon="undo-2" busy=${restoring.busy} disabled=${!canRestore} onClick=${restoring.run}>
+      Restore this version
+    <//>
+    ${!canRestore && html`<span class="muted">Not while the document is being edited.</span>`}
+  `;
   return html`
     <div class="entry-body">
-      <${Loaded} from=${difference}>${(change) => html`<${Change} change=${change} />`}<//>
+      <${VersionDiff} of=${document} from=${Math.min(other, version)} to=${Math.max(other, version)} />
       <${Failure} error=${restoring.error} />
       <div class="row">
         <${Select}
           aria-label="Compare version ${version} with"
-          value=${other}
-          options=${options}
+          value=${String(other)}
+          options=${comparisonOptions(version, document.version)}
           onChange=${(chosen) => setOther(Number(chosen))}
         />
-        ${restorable && html`
-          <${Button} icon="undo-2" busy=${restoring.busy} disabled=${!canRestore} onClick=${restoring.run}>
-            Restore this version
-          <//>
-        `}
-        ${restorable && !canRestore && html`<span class="muted">Not while the document is being edited.</span>`}
+        ${isRestorable && restoreButton}
       </div>
     </div>
   `;
+}
+
+/**
+ * @param {number} version
+ * @param {number} latest
+ */
+function comparisonOptions(version, latest) {
+  /** @type {[string, string][]} */
+  const options = [];
+  for (let other = latest; other > 0; other--) {
+    if (other !== version) options.push([String(other), `Compare with version ${other}`]);
+  }
+  options.push(["0", "Show everything"]);
+  return options;
+}
+
+/**
+ * @param {Document} document
+ * @param {number} version
+ */
+async function restore(document, version) {
+  /** @type {Document} */
+  const { fields, body, seo } = await api.get(documentUrl("content", document, { version }));
+  const saved = await saveDocument(document, { fields, body, seo }).finally(contentChanged);
+  if (saved) toast(`Version ${version} is now the latest draft`);
 }

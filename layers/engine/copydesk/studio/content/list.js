@@ -1,47 +1,80 @@
+// The screen that lists and searches one collection's documents.
+
 import { api, refKey } from "../core/api.js";
 import { useContent, useSettled } from "../core/hooks.js";
 import { html } from "../core/preact.js";
 import { documentLink, setQuery } from "../core/router.js";
-import { may, session } from "../core/session.js";
+import { currentSession, may } from "../core/session.js";
 import { labelOf, languageName } from "../core/words.js";
-import { Button, Input, Pager, Segments } from "../parts/controls.js";
+import { Button, Pager, Segments } from "../parts/buttons.js";
+import { Input } from "../parts/controls.js";
 import { showDialog } from "../parts/dialog.js";
 import { Status, Time } from "../parts/labels.js";
 import { LocalePicker, siteLocales } from "../parts/pickers.js";
 import { Screen } from "../parts/screen.js";
-import { Empty, Loaded } from "../parts/states.js";
+import { Empty, whenLoaded } from "../parts/states.js";
 import { NewDocument } from "./new-document.js";
 
-const PAGE = 50;
-const SEARCH_PAGE = 20;
+/** @import { Load } from "../core/hooks.js" */
+/** @import { ScreenQuery } from "../core/router.js" */
+/** @import { Collection, Listed, Page } from "../core/wire.js" */
+/** @typedef {{ collection: Collection, locale: string }} ListProps */
+
+const PAGE_SIZE = 50;
+const SEARCH_PAGE_SIZE = 20;
+/** @type {[string, string][]} */
 const STATUSES = [
   ["", "All"],
   ["published", "Published"],
   ["draft", "Drafts"],
 ];
 
+/** @param {{ collection: Collection, query: ScreenQuery }} props */
 export function ListScreen({ collection, query }) {
-  const { status, locale = session.get().site.defaultLocale } = query;
-  const q = useSettled(query.q?.trim());
+  const { status, locale = currentSession().site.defaultLocale } = query;
+  const words = useSettled(query.q?.trim());
   const offset = Number(query.offset) || 0;
-  const size = q ? SEARCH_PAGE : PAGE;
+  const size = words ? SEARCH_PAGE_SIZE : PAGE_SIZE;
+  /** @type {Load<Page<Listed>>} */
   const page = useContent(() => {
     const filters = { locale, limit: size, offset };
-    if (q) return api.get("/api/search", { q, collection: collection.name, ...filters });
+    if (words) return api.get("/api/search", { q: words, collection: collection.name, ...filters });
     return api.get(`/api/content/${encodeURIComponent(collection.name)}`, { status, ...filters });
-  }, [q, status, locale, offset]);
-  const create =
-    may("editor") &&
-    html`
-      <${Button} kind="primary" icon="plus" onClick=${() => showDialog(NewDocument, { collection, locale })}>
-        New
-      <//>
-    `;
+  }, [words, status, locale, offset]);
+
+  const isFiltered = Boolean(words || status || offset);
+  const nothing = isFiltered
+    ? html`<${Empty} icon="search" title="Nothing matches">Try other words, or another filter.<//>`
+    : html`<${NoDocuments} collection=${collection} locale=${locale} />`;
+  const list = whenLoaded(
+    page,
+    ({ items, hasMore }) => html`
+      ${items.length ? html`<ul class="rows">${items.map(drawRow)}</ul>` : nothing}
+      <${Pager}
+        offset=${offset}
+        size=${size}
+        shown=${items.length}
+        hasMore=${hasMore}
+        onChange=${(next) => setQuery({ offset: next })}
+      />
+    `,
+  );
+  const newButton = html`<${NewButton} collection=${collection} locale=${locale} />`;
+  const filters = html`
+    <${Filters} collection=${collection} locale=${locale} status=${words ? "" : status} search=${query.q} />
+  `;
+  return html`
+    <${Screen} title=${labelOf(collection)} actions=${newButton} toolbar=${filters} width="full">${list}<//>
+  `;
+}
+
+/** @param {ListProps & { status?: string, search?: string }} props */
+function Filters({ collection, locale, status, search }) {
   const label = `Search ${labelOf(collection)}`;
-  const toolbar = html`
+  return html`
     <${Segments}
       label="Status"
-      value=${q ? "" : status}
+      value=${status}
       options=${STATUSES}
       onChange=${(chosen) => setQuery({ status: chosen, q: null })}
     />
@@ -51,42 +84,21 @@ export function ListScreen({ collection, query }) {
         type="search"
         aria-label=${label}
         placeholder=${label}
-        value=${query.q}
+        value=${search}
         onChange=${(text) => setQuery({ q: text })}
       />
     </span>
   `;
-  const nothing =
-    q || status || offset
-      ? html`<${Empty} icon="search" title="Nothing matches">Try other words, or another filter.<//>`
-      : html`
-        <${Empty}
-          icon="file-text"
-          title=${siteLocales().length > 1 ? `Nothing in ${languageName(locale)}` : "No documents yet"}
-          action=${create}
-        >
-          Documents in ${labelOf(collection)} will be listed here.
-        <//>
-      `;
-  return html`
-    <${Screen} title=${labelOf(collection)} actions=${create} toolbar=${toolbar} width="full">
-      <${Loaded} from=${page}>
-        ${({ items, hasMore }) => html`
-          ${items.length ? html`<ul class="rows">${items.map(Row)}</ul>` : nothing}
-          <${Pager}
-            offset=${offset}
-            size=${size}
-            shown=${items.length}
-            hasMore=${hasMore}
-            onChange=${(next) => setQuery({ offset: next })}
-          />
-        `}
-      <//>
-    <//>
-  `;
 }
 
-function Row(item) {
+/** @param {ListProps} props */
+function NewButton(props) {
+  if (!may("editor")) return null;
+  return html`<${Button} kind="primary" icon="plus" onClick=${() => showDialog(NewDocument, props)}>New<//>`;
+}
+
+/** @param {Listed} item */
+function drawRow(item) {
   return html`
     <li key=${refKey(item)}>
       <a href=${documentLink(item)}>
@@ -94,10 +106,21 @@ function Row(item) {
           <span class="row-title"><bdi>${item.title || item.slug}</bdi></span>
           <span class="muted"><bdi>${item.snippet || item.slug}</bdi></span>
         </span>
-        ${item.status && html`<${Status} of=${item} />`}
+        <${Status} of=${item} />
         ${item.updatedAt && html`<${Time} at=${item.updatedAt} />`}
       </a>
     </li>
+  `;
+}
+
+/** @param {ListProps} props */
+function NoDocuments({ collection, locale }) {
+  const title = siteLocales().length > 1 ? `Nothing in ${languageName(locale)}` : "No documents yet";
+  const newButton = html`<${NewButton} collection=${collection} locale=${locale} />`;
+  return html`
+    <${Empty} icon="file-text" title=${title} action=${newButton}>
+      Documents in ${labelOf(collection)} will be listed here.
+    <//>
   `;
 }
 

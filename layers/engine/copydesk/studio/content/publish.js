@@ -1,24 +1,32 @@
 // The dialogs that change what visitors see.
 
 import { api, contentChanged, documentUrl } from "../core/api.js";
-import { useLoad } from "../core/hooks.js";
 import { html } from "../core/preact.js";
 import { collectionLink, navigate } from "../core/router.js";
 import { ActionDialog } from "../parts/dialog.js";
-import { refName } from "../parts/labels.js";
-import { Loaded } from "../parts/states.js";
+import { refName } from "../parts/names.js";
+import { whenLoaded } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
-import { Change, Flags } from "../review/diff.js";
+import { Flags } from "../review/flags.js";
+import { LongDiff, useVersionDiff } from "../review/long-diff.js";
+import { publishDocument } from "./requests.js";
 
+/** @import { Document } from "../core/wire.js" */
+
+/** @param {{ document: Document }} props */
 export function Publish({ document }) {
   const { version, liveVersion } = document;
-  const difference = useLoad(() =>
-    api.get(documentUrl("diff", document, { from: liveVersion ?? 0, to: version })),
-  );
+  const difference = useVersionDiff(document, liveVersion ?? 0, version);
   async function publish() {
-    await api.put(documentUrl("live", document), { basedOnVersion: version }).finally(contentChanged);
-    toast("Published");
+    const published = await publishDocument(document).finally(contentChanged);
+    if (published) toast("Published");
   }
+  const review = whenLoaded(difference, (loaded) => {
+    // The dialog covers what the save before it had to say, so that is repeated here.
+    const flags = [...(document.flags ?? []), ...(loaded.change.flags ?? [])];
+    const byMessage = new Map(flags.map((flag) => [flag.message, flag]));
+    return html`<${Flags} flags=${[...byMessage.values()]} /><${LongDiff} ...${loaded} />`;
+  });
   return html`
     <${ActionDialog}
       title="Publish ${refName(document)}"
@@ -30,32 +38,35 @@ export function Publish({ document }) {
       <p class="muted">
         ${liveVersion ? "This is what changes for visitors." : "This goes live for the first time."}
       </p>
-      <${Loaded} from=${difference}>
-        ${(change) => html`<${Flags} flags=${change.flags} /><${Change} change=${change} />`}
-      <//>
+      ${review}
     <//>
   `;
 }
 
+/** @param {{ document: Document }} props */
 export function Unpublish({ document }) {
   async function unpublish() {
-    await api
-      .delete(documentUrl("live", document, { basedOnVersion: document.version }))
-      .finally(contentChanged);
+    const url = documentUrl("live", document, { basedOnVersion: document.version });
+    await api.delete(url).finally(contentChanged);
     toast("Unpublished");
   }
   return html`
-    <${ActionDialog} title="Unpublish ${refName(document)}?" label="Unpublish" destructive action=${unpublish}>
+    <${ActionDialog}
+      title="Unpublish ${refName(document)}?"
+      label="Unpublish"
+      destructive
+      action=${unpublish}
+    >
       <p>Visitors will no longer see it. It stays here as a draft.</p>
     <//>
   `;
 }
 
+/** @param {{ document: Document }} props */
 export function Delete({ document }) {
   async function remove() {
-    await api
-      .delete(documentUrl("content", document, { basedOnVersion: document.version }))
-      .finally(contentChanged);
+    const url = documentUrl("content", document, { basedOnVersion: document.version });
+    await api.delete(url).finally(contentChanged);
     navigate(collectionLink(document.collection));
     toast("Deleted");
   }

@@ -2,9 +2,15 @@
 
 import { html, useState } from "../core/preact.js";
 import { inWords } from "../core/words.js";
-import { Button, IconButton, Segments, TextArea } from "../parts/controls.js";
+import { Button, IconButton, Segments } from "../parts/buttons.js";
+import { TextArea } from "../parts/controls.js";
 import { Markdown } from "../parts/markdown.js";
-import { attribute, hasMarkup, nameOf, RichText } from "../parts/rich-text.js";
+import { attribute, hasMarkup, RichText, tagName } from "../parts/rich-text.js";
+
+/** @import { Field } from "../core/wire.js" */
+/** @import { InputProps } from "./inputs.js" */
+/** @typedef {InputProps<string> & { readOnly?: boolean }} SourceProps */
+/** @typedef {{ label: string, icon?: string, before: string, after: string }} Tool */
 
 const MARKDOWN_TOOLS = [
   { label: "Heading", icon: "heading-2", before: "\n## ", after: "" },
@@ -18,11 +24,13 @@ const HTML_TOOLS = [
   { label: "Italic", icon: "italic", before: "<em>", after: "</em>" },
   { label: "Link", icon: "link", before: '<a href="/">', after: "</a>" },
 ];
+/** @type {[string, string][]} */
 const VIEWS = [
   ["write", "Write"],
   ["preview", "Preview"],
 ];
 
+/** @param {SourceProps} props */
 export function MarkdownSource({ field, ...rest }) {
   const [view, setView] = useState(rest.readOnly && rest.value ? "preview" : "write");
   const previewing = view === "preview";
@@ -38,7 +46,12 @@ export function MarkdownSource({ field, ...rest }) {
   `;
 }
 
+/** @param {SourceProps} props */
 export function HtmlSource({ field, ...rest }) {
+  const text = rest.value ?? "";
+  const preview = html`
+    <div class="source-preview"><span class="muted">Preview</span><${RichText} text=${text} /></div>
+  `;
   return html`
     <div class="source">
       <div class="source-bar">
@@ -46,32 +59,41 @@ export function HtmlSource({ field, ...rest }) {
         <span class="muted">HTML</span>
       </div>
       <${TextArea} ...${rest} />
-      ${hasMarkup(rest.value ?? "") && html`
-        <div class="source-preview"><span class="muted">Preview</span><${RichText} text=${rest.value} /></div>
-      `}
+      ${hasMarkup(text) && preview}
     </div>
   `;
 }
 
-/** The markup that a field tells the assistant to keep, such as `<span class="accent">`, gets a button. */
+/**
+ * The markup that a field tells the assistant to keep, such as `<span class="accent">`, gets a button.
+ * @param {Field} field
+ */
 function siteStyles(field) {
   return (field.ai?.keep ?? [])
     .filter((tag) => attribute(tag, "class"))
-    .map((tag) => ({ label: inWords(attribute(tag, "class")), before: tag, after: `</${nameOf(tag)}>` }));
+    .map((tag) => ({ label: inWords(attribute(tag, "class")), before: tag, after: `</${tagName(tag)}>` }));
 }
 
+/** @param {{ tools: Tool[], area: string, disabled?: boolean }} props */
 function Tools({ tools, area, disabled }) {
-  const tool = ({ label, icon, before, after }) => {
-    const onClick = () => wrapSelection(document.getElementById(area), before, after);
+  /** @param {Tool} tool */
+  const drawTool = ({ label, icon, before, after }) => {
+    const onClick = () => wrapSelection(area, before, after);
     const shared = { kind: "quiet small", disabled, onClick };
     return icon
       ? html`<${IconButton} icon=${icon} label=${label} ...${shared} />`
       : html`<${Button} ...${shared}>${label}<//>`;
   };
-  return html`<span>${tools.map(tool)}</span>`;
+  return html`<span>${tools.map(drawTool)}</span>`;
 }
 
-function wrapSelection(area, before, after) {
+/**
+ * @param {string} areaId
+ * @param {string} before
+ * @param {string} after
+ */
+function wrapSelection(areaId, before, after) {
+  const area = /** @type {HTMLTextAreaElement} */ (document.getElementById(areaId));
   const { selectionStart: start, selectionEnd: end, value } = area;
   const opening = start === 0 || value[start - 1] === "\n" ? before.trimStart() : before;
   area.focus();

@@ -1,10 +1,24 @@
+// Hooks for loading data, running actions and following the browser.
+
 import { revision } from "./api.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "./preact.js";
 import { useStore } from "./store.js";
 
-/** What `load` answers, as `{data, error, reload}`. Old data stays up while new data loads. */
+/**
+ * A request's state. It has neither `data` nor `error` until the first answer.
+ * @template T
+ * @typedef {{ data?: T, error?: Error, reload: () => void }} Load
+ */
+
+/**
+ * Calls `load`, and again when a dependency changes. Old data stays up while new data loads.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @param {unknown[]} [dependencies]
+ * @returns {Load<T>}
+ */
 export function useLoad(load, dependencies = []) {
-  const [state, setState] = useState({});
+  const [state, setState] = useState(/** @type {{ data?: T, error?: Error }} */ ({}));
   const [attempt, setAttempt] = useState(0);
   useLayoutEffect(() => {
     let wanted = true;
@@ -12,20 +26,35 @@ export function useLoad(load, dependencies = []) {
       (data) => wanted && setState({ data }),
       (error) => wanted && setState({ error }),
     );
-    return () => (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [attempt, ...dependencies]);
   return { ...state, reload: () => setAttempt((count) => count + 1) };
 }
 
-/** `useLoad` for anything that a save, a confirm or the assistant can change. */
+/**
+ * `useLoad` for anything that a save, a confirm or the assistant can change.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @param {unknown[]} [dependencies]
+ */
 export function useContent(load, dependencies = []) {
-  return useLoad(load, [useStore(revision), ...dependencies]);
+  const currentRevision = useStore(revision);
+  return useLoad(load, [currentRevision, ...dependencies]);
 }
 
-/** One thing that a button does, as `{run, busy, error}`. A second press while it runs is ignored. */
+/**
+ * Runs what a button does, and keeps whether it is busy and why it failed. A second press meanwhile is
+ * ignored.
+ * @template {unknown[]} Arguments
+ * @param {(...values: Arguments) => unknown} action
+ */
 export function useAction(action) {
-  const [state, setState] = useState({});
+  const [state, setState] = useState(/** @type {{ busy?: boolean, error?: Error }} */ ({}));
   const running = useRef(false);
+
+  /** @param {Arguments} values */
   async function run(...values) {
     if (running.current) return;
     running.current = true;
@@ -34,7 +63,7 @@ export function useAction(action) {
       await action(...values);
       setState({});
     } catch (error) {
-      setState({ error });
+      setState({ error: /** @type {Error} */ (error) });
     } finally {
       running.current = false;
     }
@@ -42,11 +71,17 @@ export function useAction(action) {
   return { ...state, run };
 }
 
-/** Ctrl or ⌘ with a key. */
+/**
+ * Calls `action` when Ctrl or ⌘ is pressed with `key`. A null key turns the shortcut off.
+ * @param {string | null} key
+ * @param {() => void} action
+ */
 export function useShortcut(key, action) {
   useLayoutEffect(() => {
+    /** @param {KeyboardEvent} event */
     function listener(event) {
-      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey || event.key !== key) return;
+      const hasModifier = event.ctrlKey || event.metaKey;
+      if (!hasModifier || event.shiftKey || event.altKey || event.key !== key) return;
       event.preventDefault();
       action();
     }
@@ -55,17 +90,26 @@ export function useShortcut(key, action) {
   });
 }
 
+/**
+ * Whether a media query matches.
+ * @param {string} query
+ */
 export function useMedia(query) {
   const [matches, setMatches] = useState(() => matchMedia(query).matches);
   useEffect(() => {
     const media = matchMedia(query);
-    media.onchange = () => setMatches(media.matches);
-    return () => (media.onchange = null);
+    const update = () => setMatches(media.matches);
+    media.addEventListener("change", update);
+    return () => media.removeEventListener("change", update);
   }, [query]);
   return matches;
 }
 
-/** `value`, once it has stopped changing for a moment. */
+/**
+ * Returns `value` once it has stopped changing for a moment, and the earlier value until then.
+ * @template T
+ * @param {T} value
+ */
 export function useSettled(value, milliseconds = 150) {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
@@ -73,23 +117,4 @@ export function useSettled(value, milliseconds = 150) {
     return () => clearTimeout(timer);
   }, [value]);
   return settled;
-}
-
-/** Make a textarea as tall as its text, whenever the text or its own width changes. */
-export function useAutoHeight(ref, text) {
-  function fit() {
-    const area = ref.current;
-    if (!area) return;
-    // Holding the parent's height keeps the page from jumping while the area is measured.
-    area.parentElement.style.minHeight = `${area.parentElement.offsetHeight}px`;
-    area.style.height = "0";
-    area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;
-    area.parentElement.style.minHeight = "";
-  }
-  useLayoutEffect(fit, [text]);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
-    observer.observe(ref.current);
-    return () => observer.disconnect();
-  }, []);
 }

@@ -1,68 +1,118 @@
-// Screens live in the fragment (#/content/pages/about?locale=fr), so the server has one page to serve.
+// Tracks which screen is open. Screens live in the fragment, as in #/content/pages/about?locale=fr, so the
+// server has one page to serve.
 
 import { refPath, withQuery } from "./api.js";
 import { useLayoutEffect } from "./preact.js";
 import { createStore } from "./store.js";
 
-/** `{parts, query, hash}` */
-export const route = createStore(parse(location.hash));
+/** @import { Query } from "./api.js" */
+/** @import { Ref } from "./wire.js" */
+/** @typedef {Partial<Record<string, string>>} ScreenQuery */
+/** @typedef {{ hash: string, parts: string[], query: ScreenQuery }} Route */
+/** @typedef {{ parts: string[], query: ScreenQuery }} ScreenProps `parts` follow the screen's own name. */
 
-const unsaved = new Set();
 const LEAVE = "You have changes that are not saved. Leave and lose them?";
 
-function parse(hash) {
-  const { pathname, searchParams } = new URL(
-    hash.startsWith("#/") ? hash.replace(/^#\/+/, "/") : "/",
-    location,
-  );
+export const route = createStore(parseRoute(location.hash));
+
+/**
+ * For each form with unsaved work, a test of whether that work stays on screen at another route.
+ * @type {Set<(next: Route) => boolean>}
+ */
+const unsavedForms = new Set();
+
+addEventListener("hashchange", followLocation);
+addEventListener("beforeunload", (event) => {
+  if (unsavedForms.size) event.preventDefault();
+});
+
+/**
+ * @param {string} hash
+ * @returns {Route}
+ */
+function parseRoute(hash) {
+  const address = hash.startsWith("#/") ? hash.replace(/^#\/+/, "/") : "/";
+  const { pathname, searchParams } = new URL(address, location.href);
   return {
     hash,
-    parts: pathname.split("/").filter(Boolean).map(decode),
+    parts: pathname.split("/").filter(Boolean).map(decodePart),
     query: Object.fromEntries(searchParams),
   };
 }
 
-function decode(part) {
+/** @param {string} part */
+function decodePart(part) {
   try {
     return decodeURIComponent(part);
   } catch {
+    // Someone typed an address with a bare % in it.
     return part;
   }
 }
 
-function follow() {
+function followLocation() {
   if (location.hash.startsWith("#token=")) return;
-  const next = parse(location.hash);
-  const loses = [...unsaved].some((survives) => !survives(next));
-  const stays = loses && !confirm(LEAVE);
-  if (stays) history.pushState(null, "", route.get().hash || "#/");
+  const next = parseRoute(location.hash);
+  const losesWork = [...unsavedForms].some((survives) => !survives(next));
+  if (!losesWork || confirm(LEAVE)) {
+    route.set(next);
+    return;
+  }
+  const current = route.get();
+  history.pushState(null, "", current.hash || "#/");
   // Drawing the same route again puts back a picker that asked to leave it.
-  route.set(stays ? route.get() : next);
+  route.set(current);
 }
 
-addEventListener("hashchange", follow);
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
-
+/** @param {string} address */
 export function navigate(address, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", address);
-  follow();
+  if (replace) history.replaceState(null, "", address);
+  else history.pushState(null, "", address);
+  followLocation();
 }
 
-/** Change the screen's filters. A new filter starts again from the first page. */
+/**
+ * Changes the screen's filters. A new filter starts again from the first page.
+ * @param {Query} changes
+ */
 export function setQuery(changes) {
   const { hash, query } = route.get();
-  navigate(withQuery(hash.split("?")[0], { ...query, offset: null, ...changes }), { replace: true });
+  const [path] = hash.split("?");
+  navigate(withQuery(path, { ...query, offset: null, ...changes }), { replace: true });
 }
 
-/** Ask before leaving while `dirty`, except for the routes that keep the work on screen. */
+/**
+ * Asks before leaving while `dirty`, except for the routes that keep the work on screen.
+ * @param {boolean} dirty
+ * @param {(next: Route) => boolean} [survives]
+ */
 export function useUnsavedWarning(dirty, survives = () => false) {
   useLayoutEffect(() => {
-    if (!dirty) return;
-    unsaved.add(survives);
-    return () => unsaved.delete(survives);
+    if (dirty) unsavedForms.add(survives);
+    return () => unsavedForms.delete(survives);
   }, [dirty]);
 }
 
-export const collectionLink = (name, query) => withQuery(`#/content/${encodeURIComponent(name)}`, query);
-export const documentLink = (ref, query) =>
-  withQuery(`#/content/${refPath(ref)}`, { locale: ref.locale, ...query });
+/**
+ * Whether a click was on a link to one of Studio's screens.
+ * @param {MouseEvent} event
+ */
+export function isOnScreenLink({ target }) {
+  return target instanceof Element && target.closest('a[href^="#/"]') !== null;
+}
+
+/**
+ * @param {string} name
+ * @param {Query} [query]
+ */
+export function collectionLink(name, query) {
+  return withQuery(`#/content/${encodeURIComponent(name)}`, query);
+}
+
+/**
+ * @param {Ref} ref
+ * @param {Query} [query]
+ */
+export function documentLink(ref, query) {
+  return withQuery(`#/content/${refPath(ref)}`, { locale: ref.locale, ...query });
+}

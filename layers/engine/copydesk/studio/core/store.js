@@ -1,7 +1,24 @@
-import { useLayoutEffect, useReducer } from "./preact.js";
+// State that is shared between screens.
 
-/** A value that several screens share. Components read it with `useStore`, other code with `get`. */
-export function createStore(value) {
+import { useLayoutEffect, useState } from "./preact.js";
+
+/**
+ * @template T
+ * @typedef {object} Store
+ * @property {() => T} get
+ * @property {(value: T) => void} set
+ * @property {(listener: () => void) => () => void} subscribe Returns a function that ends the subscription.
+ */
+
+/**
+ * Components read a store with `useStore`, and other code with `get`.
+ * @template T
+ * @param {T} initial
+ * @returns {Store<T>}
+ */
+export function createStore(initial) {
+  let value = initial;
+  /** @type {Set<() => void>} */
   const listeners = new Set();
   return {
     get: () => value,
@@ -16,8 +33,13 @@ export function createStore(value) {
   };
 }
 
+/**
+ * The store's value. The component is drawn again whenever it is set.
+ * @template T
+ * @param {Store<T>} store
+ */
 export function useStore(store) {
-  const [, redraw] = useReducer((count) => count + 1, 0);
+  const redraw = useRedraw();
   const drawn = store.get();
   useLayoutEffect(() => {
     if (store.get() !== drawn) redraw();
@@ -26,13 +48,26 @@ export function useStore(store) {
   return drawn;
 }
 
-/** Text that outlives the page, and follows the browser's other tabs. */
+/**
+ * A store of text that outlives the page, and follows the browser's other tabs.
+ * @param {string} name
+ */
 export function rememberedStore(name) {
   const key = `copydesk.${name}`;
   const store = createStore(localStorage.getItem(key));
-  store.subscribe(() =>
-    store.get() ? localStorage.setItem(key, store.get()) : localStorage.removeItem(key),
-  );
-  addEventListener("storage", (event) => event.key === key && store.set(event.newValue));
+  store.subscribe(() => {
+    const text = store.get();
+    if (text) localStorage.setItem(key, text);
+    else localStorage.removeItem(key);
+  });
+  addEventListener("storage", (event) => {
+    if (event.key === key) store.set(event.newValue);
+  });
   return store;
+}
+
+/** Returns a function that draws the component again. */
+export function useRedraw() {
+  const [, setDraws] = useState(0);
+  return () => setDraws((draws) => draws + 1);
 }

@@ -1,40 +1,54 @@
-// Where the browser's own handling of text would change it, or show it wrongly.
+// Keeps the browser from changing a text's line endings, or showing it in the wrong direction.
 
 const LINE_ENDING = /\r\n?|\n/g;
+const LETTER = /\p{L}/gu;
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
-const LETTERS_SAMPLED = 2000;
-// Addresses, code and product names are Latin in any language.
-const SHARE_THAT_DECIDES = 0.2;
+const CHARACTERS_SAMPLED = 2000;
+// Addresses, code and product names are Latin in any language, so a small share is enough.
+const RIGHT_TO_LEFT_SHARE = 0.2;
 
-/** `JSON.parse` rounds a long whole number, such as a post's id, and the next save would store it so. */
-export function parseJson(text) {
-  const isRounded = (value) => Number.isInteger(value) && !Number.isSafeInteger(value);
-  return JSON.parse(text, (_, value, parsed) =>
-    parsed && isRounded(value) ? JSON.rawJSON(parsed.source) : value,
-  );
+/**
+ * The text as a textarea holds it, which knows no line ending but LF.
+ * @param {string} text
+ */
+export function asInTextArea(text) {
+  return text.replace(LINE_ENDING, "\n");
 }
 
-/** A textarea knows no line ending but LF. */
-export const asInTextArea = (text) => text.replace(/\r\n?/g, "\n");
-
-/** What a textarea holds after one edit of `original`, with each line's own ending put back. */
+/**
+ * What a textarea holds after one edit of `original`, with each line's own ending put back.
+ * @param {string} original
+ * @param {string} typed
+ */
 export function withEndingsOf(original, typed) {
   if (!original.includes("\r")) return typed;
-  const endings = original.match(LINE_ENDING);
-  const [before, after] = [original.split(LINE_ENDING), typed.split("\n")];
-  const added = after.length - before.length;
-  let edited = 0;
-  while (edited < Math.min(before.length, after.length) - 1 && before[edited] === after[edited]) edited++;
-  const ending = (line) => {
-    if (line < edited) return endings[line];
-    return line < edited + added ? endings[0] : (endings[line - added] ?? "");
-  };
-  return after.map((text, line) => text + ending(line)).join("");
+  const endings = original.match(LINE_ENDING) ?? [];
+  const before = original.split(LINE_ENDING);
+  const after = typed.split("\n");
+  const linesAdded = after.length - before.length;
+
+  const lastSharedLine = Math.min(before.length, after.length) - 1;
+  let editedLine = 0;
+  while (editedLine < lastSharedLine && before[editedLine] === after[editedLine]) editedLine++;
+
+  /** @param {number} line */
+  function endingOf(line) {
+    if (line < editedLine) return endings[line];
+    if (line < editedLine + linesAdded) return endings[0];
+    return endings[line - linesAdded] ?? "";
+  }
+  return after.map((text, line) => text + endingOf(line)).join("");
 }
 
-/** `dir="auto"` goes by the first letter, which scrambles a Hebrew sentence that starts with a Latin name. */
+/**
+ * The `dir` attribute for a text. "auto" alone goes by the first letter, which scrambles a Hebrew sentence
+ * that starts with a Latin name.
+ * @param {string} text
+ */
 export function directionOf(text) {
-  const sample = text.slice(0, LETTERS_SAMPLED);
-  const reversed = sample.match(RIGHT_TO_LEFT)?.length;
-  return reversed >= SHARE_THAT_DECIDES * sample.match(/\p{L}/gu)?.length ? "rtl" : "auto";
+  const sample = text.slice(0, CHARACTERS_SAMPLED);
+  const letters = sample.match(LETTER);
+  const rightToLeft = sample.match(RIGHT_TO_LEFT);
+  if (!letters || !rightToLeft) return "auto";
+  return rightToLeft.length / letters.length >= RIGHT_TO_LEFT_SHARE ? "rtl" : "auto";
 }

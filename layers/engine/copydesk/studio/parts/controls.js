@@ -1,33 +1,16 @@
-import { useAutoHeight } from "../core/hooks.js";
-import { html, useId, useRef, useState } from "../core/preact.js";
+// Forms and their controls. Each control's `onChange` is given the new value, and not an event.
+
+import { html, useId, useLayoutEffect, useRef } from "../core/preact.js";
 import { asInTextArea, directionOf, withEndingsOf } from "../core/text.js";
-import { Icon, Spinner } from "./icon.js";
+import { Icon } from "./icon.js";
 
-/** A busy button stays enabled, so that the keyboard does not lose its place. */
-export function Button({ kind = "", icon, busy, children, ...rest }) {
-  return html`
-    <button type="button" class="button ${kind}" aria-busy=${busy} ...${rest}>
-      ${busy ? html`<${Spinner} />` : icon && html`<${Icon} name=${icon} />`}${children}
-    </button>
-  `;
-}
+/** @import { Attributes, Children, ElementRef } from "../core/preact.js" */
+/** @typedef {{ value?: string | null, onChange: (text: string) => void } & Attributes} TextProps */
+/** @typedef {(props: never) => Children} Component One that takes any props. */
 
-export function IconButton({ label, kind = "quiet", ...rest }) {
-  return html`<${Button} kind="${kind} square" aria-label=${label} title=${label} ...${rest} />`;
-}
-
-export function CopyButton({ text, label }) {
-  const [copied, setCopied] = useState(false);
-  async function copy() {
-    await navigator.clipboard.writeText(text);
-    setCopied(true);
-    setTimeout(() => setCopied(false), 1500);
-  }
-  const icon = copied ? "check" : "copy";
-  return html`<${IconButton} icon=${icon} label=${copied ? "Copied" : `Copy ${label}`} onClick=${copy} />`;
-}
-
+/** @param {{ onSubmit: () => void } & Attributes} props */
 export function Form({ onSubmit, ...rest }) {
+  /** @param {SubmitEvent} event */
   function submit(event) {
     event.preventDefault();
     event.stopPropagation();
@@ -36,12 +19,22 @@ export function Form({ onSubmit, ...rest }) {
   return html`<form class="stack" onSubmit=${submit} ...${rest} />`;
 }
 
-/** A label, a control and what is said about it. `children` is given the attributes that tie them together. */
+/**
+ * A label, a control and what is said about it.
+ * @param {object} props
+ * @param {string} props.label
+ * @param {string} [props.help]
+ * @param {string} [props.error] Takes the place of the help.
+ * @param {Children} [props.aside]
+ * @param {boolean} [props.required]
+ * @param {(attributes: Attributes) => Children} props.children Draws the control, tied to its label and note.
+ */
 export function Labelled({ label, help, error, aside, required, children }) {
   const id = useId();
-  const control = {
+  const note = error || help;
+  const attributes = {
     id,
-    "aria-describedby": error || help ? `${id}-note` : undefined,
+    "aria-describedby": note ? `${id}-note` : undefined,
     "aria-invalid": error ? true : undefined,
     "aria-required": required || undefined,
   };
@@ -52,25 +45,41 @@ export function Labelled({ label, help, error, aside, required, children }) {
         ${required && html`<span class="muted" aria-hidden="true">Required</span>`}
         <span class="field-aside">${aside}</span>
       </div>
-      ${children(control)}
-      ${(error || help) && html`
-        <p id="${id}-note" class=${error ? "field-error" : "field-help"}>${error || help}</p>
-      `}
+      ${children(attributes)}
+      ${note && html`<p id="${id}-note" class=${error ? "field-error" : "field-help"}>${note}</p>`}
     </div>
   `;
 }
 
-export function Input({ value, onChange, ...rest }) {
-  const text = String(value ?? "");
+/**
+ * A labelled `Input`, or the control that `as` names.
+ * @param {{ as?: Component, label: string, help?: string, error?: string } & Attributes} props
+ */
+export function Entry({ as: Control = Input, label, help, error, ...rest }) {
   return html`
-    <input dir=${directionOf(text)} value=${text} onInput=${({ target }) => onChange(target.value)} ...${rest} />
+    <${Labelled} label=${label} help=${help} error=${error}>
+      ${(attributes) => html`<${Control} ...${attributes} ...${rest} />`}
+    <//>
   `;
 }
 
+/** @param {TextProps} props */
+export function Input({ value, onChange, ...rest }) {
+  const text = String(value ?? "");
+  return html`
+    <input
+      dir=${directionOf(text)}
+      value=${text}
+      onInput=${({ target }) => onChange(target.value)}
+      ...${rest}
+    />
+  `;
+}
+
+/** @param {TextProps} props */
 export function TextArea({ value, onChange, ...rest }) {
-  const area = useRef(null);
   const text = value ?? "";
-  useAutoHeight(area, text);
+  const area = useAutoHeight(text);
   return html`
     <textarea
       ref=${area}
@@ -82,75 +91,59 @@ export function TextArea({ value, onChange, ...rest }) {
   `;
 }
 
-/** `options` is a list of `[value, label]`. */
+/**
+ * Returns a ref that keeps a textarea as tall as its text, whenever the text or its own width changes.
+ * @param {string} text
+ */
+function useAutoHeight(text) {
+  /** @type {ElementRef<HTMLTextAreaElement>} */
+  const ref = useRef(null);
+  function fit() {
+    const area = ref.current;
+    const parent = area?.parentElement;
+    if (!area || !parent) return;
+    // Holding the parent's height keeps the page from jumping while the area is measured.
+    parent.style.minHeight = `${parent.offsetHeight}px`;
+    area.style.height = "0";
+    const borders = area.offsetHeight - area.clientHeight;
+    area.style.height = `${area.scrollHeight + borders}px`;
+    parent.style.minHeight = "";
+  }
+  useLayoutEffect(fit, [text]);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return ref;
+}
+
+/**
+ * Each option is a value and its label.
+ * @param {TextProps & { options: [string, string][] }} props
+ */
 export function Select({ value, options, onChange, ...rest }) {
   return html`
     <span class="select">
-      <select value=${value ?? ""} onChange=${(event) => onChange(event.target.value)} ...${rest}>
-        ${options.map(([each, label]) => html`<option key=${each} value=${each}>${label}</option>`)}
+      <select value=${value ?? ""} onChange=${({ target }) => onChange(target.value)} ...${rest}>
+        ${options.map(([option, label]) => html`<option key=${option} value=${option}>${label}</option>`)}
       </select>
       <${Icon} name="chevron-down" />
     </span>
   `;
 }
 
-/** A labelled `Input`, or the control that `as` names. */
-export function Entry({ as: Control = Input, label, help, error, ...rest }) {
-  return html`
-    <${Labelled} label=${label} help=${help} error=${error}>
-      ${(control) => html`<${Control} ...${control} ...${rest} />`}
-    <//>
-  `;
-}
-
+/** @param {{ value?: boolean, onChange: (checked: boolean) => void } & Attributes} props */
 export function Checkbox({ value, onChange, children, ...rest }) {
   return html`
     <label class="checkbox">
       <input
         type="checkbox"
         checked=${Boolean(value)}
-        onChange=${(event) => onChange(event.target.checked)}
+        onChange=${({ target }) => onChange(target.checked)}
         ...${rest}
       />
       ${children}
     </label>
-  `;
-}
-
-export function Segments({ label, value = "", options, onChange }) {
-  const segment = ([each, text]) => html`
-    <button type="button" key=${each} aria-pressed=${each === value} onClick=${() => onChange(each)}>
-      ${text}
-    </button>
-  `;
-  return html`<div class="segments" role="group" aria-label=${label}>${options.map(segment)}</div>`;
-}
-
-export function Pager({ offset, size, shown, hasMore, onChange }) {
-  if (!offset && !hasMore) return null;
-  const turnTo = (next) => (event) => {
-    event.target.closest(".screen-body").scrollTo(0, 0);
-    onChange(next);
-  };
-  return html`
-    <nav class="pager" aria-label="Paging">
-      <span class="muted">${shown > 0 && `${offset + 1}–${offset + shown}`}</span>
-      <${Button} icon="chevron-left" disabled=${!offset} onClick=${turnTo(Math.max(0, offset - size))}>
-        Previous
-      <//>
-      <${Button} disabled=${!hasMore} onClick=${turnTo(offset + size)}>
-        Next<${Icon} name="chevron-right" />
-      <//>
-    </nav>
-  `;
-}
-
-/** Opens what is below it. `name` completes the visible text for someone who cannot see what it is beside. */
-export function Opener({ open, onChange, name, children }) {
-  return html`
-    <button type="button" class="opener" aria-expanded=${open} onClick=${() => onChange(!open)}>
-      ${children}<span class="unseen"> of ${name}</span>
-      <${Icon} name=${open ? "chevron-down" : "chevron-right"} />
-    </button>
   `;
 }

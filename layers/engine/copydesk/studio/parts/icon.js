@@ -1,3 +1,5 @@
+// Icons, the logo and the spinner.
+
 import { h, html } from "../core/preact.js";
 import shapes from "../vendor/icons.js";
 
@@ -10,6 +12,12 @@ export const TONE_ICONS = {
   success: "circle-check",
 };
 
+/** @typedef {keyof typeof TONE_ICONS} Tone */
+
+/**
+ * `name` is one of the icons that scripts/vendor_studio.py lists.
+ * @param {{ name: string, tone?: Tone | "" }} props
+ */
 export function Icon({ name, tone = "" }) {
   return html`
     <svg class="icon ${tone}" viewBox="0 0 24 24" aria-hidden="true">
@@ -18,4 +26,6 @@ export function Icon({ name, tone = "" }) {
   `;
 }
 
-export const Spinner = () => html`<span class="spinner" aria-hidden="true"></span>`;
+export function Spinner() {
+  return html`<span class="spinner" aria-hidden="true"></span>`;
+}

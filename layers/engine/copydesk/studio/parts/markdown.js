@@ -1,60 +1,111 @@
-// Markdown becomes DOM nodes from the list below, never an HTML string. Raw HTML stays text, and an image
-// stays its description: loading one would send whatever its address holds to whoever wrote it.
+// Shows Markdown as DOM nodes from a list of allowed elements, and never as an HTML string. Raw HTML stays
+// text. An image stays its description, because loading it would send whatever its address holds to whoever
+// wrote it.
 
 import { h, html, useMemo } from "../core/preact.js";
-import { session } from "../core/session.js";
+import { currentSession } from "../core/session.js";
 import { directionOf } from "../core/text.js";
 import markdownIt from "../vendor/markdown-it.js";
 import { Icon } from "./icon.js";
 
+/** @import { Token } from "markdown-it" */
+/** @import { Children } from "../core/preact.js" */
+
+const ALLOWED_CONTAINERS = new Set("p blockquote ul ol li table thead tbody tr th td strong em s".split(" "));
+const ALLOWED_PROTOCOLS = ["http:", "https:"];
+const ENTITY = /&#?\w+;/g;
+
 const parser = markdownIt({ html: false });
-const CONTAINERS = new Set("p blockquote ul ol li table thead tbody tr th td strong em s".split(" "));
 
-const LEAVES = {
-  inline: (token) => nodes(token.children),
-  code_inline: (token) => html`<code>${token.content}</code>`,
-  code_block: (token) => html`<pre dir="ltr"><code>${token.content}</code></pre>`,
-  fence: (token) => LEAVES.code_block(token),
-  softbreak: () => "\n",
-  hardbreak: () => html`<br />`,
-  hr: () => html`<hr />`,
-  image: (token) => html`<${ImageStub} description=${token.content} />`,
-};
-
-export const ImageStub = ({ description }) =>
-  html`<span class="image-stub"><${Icon} name="image" />${description || "Image"}</span>`;
-
-export const decodeEntities = (text) => text.replace(/&#?\w+;/g, parser.utils.unescapeAll);
-
+/** @param {{ text: string }} props */
 export function Markdown({ text }) {
-  const content = useMemo(() => nodes(parser.parse(text, {})), [text]);
+  const content = useMemo(() => toNodes(parser.parse(text, {})), [text]);
   return html`<div class="prose" dir=${directionOf(text)}>${content}</div>`;
 }
 
-function nodes(tokens) {
-  const open = [{ children: [] }];
-  for (const token of tokens) {
-    if (token.nesting > 0) {
-      open.push({ token, children: [] });
-    } else {
-      const node = token.nesting < 0 ? container(open.pop()) : (LEAVES[token.type]?.(token) ?? token.content);
-      open.at(-1).children.push(node);
-    }
-  }
-  return open[0].children;
+/** @param {{ description: string }} props */
+export function ImageStub({ description }) {
+  return html`<span class="image-stub"><${Icon} name="image" />${description || "Image"}</span>`;
 }
 
-function container({ token, children }) {
-  if (token.tag === "a") return link(token.attrGet("href"), children);
+/** @param {string} text */
+export function decodeEntities(text) {
+  return text.replace(ENTITY, (entity) => parser.utils.unescapeAll(entity));
+}
+
+/**
+ * Nests the parser's flat list of opening, closing and whole tokens.
+ * @param {Token[]} tokens
+ */
+function toNodes(tokens) {
+  /** @type {{ opening: Token, siblings: Children[] }[]} */
+  const ancestors = [];
+  /** @type {Children[]} */
+  let nodes = [];
+  for (const token of tokens) {
+    if (token.nesting > 0) {
+      ancestors.push({ opening: token, siblings: nodes });
+      nodes = [];
+      continue;
+    }
+    const closed = token.nesting < 0 ? ancestors.pop() : undefined;
+    if (closed) {
+      closed.siblings.push(container(closed.opening, nodes));
+      nodes = closed.siblings;
+    } else {
+      nodes.push(leaf(token));
+    }
+  }
+  return nodes;
+}
+
+/**
+ * @param {Token} token
+ * @returns {Children}
+ */
+function leaf(token) {
+  switch (token.type) {
+    case "inline":
+      return toNodes(token.children ?? []);
+    case "code_inline":
+      return html`<code>${token.content}</code>`;
+    case "code_block":
+    case "fence":
+      return html`<pre dir="ltr"><code>${token.content}</code></pre>`;
+    case "softbreak":
+      return "\n";
+    case "hardbreak":
+      return html`<br />`;
+    case "hr":
+      return html`<hr />`;
+    case "image":
+      return html`<${ImageStub} description=${token.content} />`;
+    default:
+      return token.content;
+  }
+}
+
+/**
+ * @param {Token} token
+ * @param {Children[]} children
+ */
+function container(token, children) {
+  if (token.tag === "a") return link(String(token.attrGet("href")), children);
   // A text's headings sit below the screen's own, whichever level it starts from.
   if (token.type === "heading_open") return h("h3", { class: token.tag }, children);
-  if (token.hidden || !CONTAINERS.has(token.tag)) return children;
+  if (token.hidden || !ALLOWED_CONTAINERS.has(token.tag)) return children;
   return h(token.tag, { start: token.attrGet("start") }, children);
 }
 
+/**
+ * @param {string} href
+ * @param {Children[]} children
+ */
 function link(href, children) {
-  const base = (!href.startsWith("#") && session.get().site.baseUrl) || location;
-  const url = URL.canParse(href, base) && new URL(href, base);
-  if (!["http:", "https:"].includes(url.protocol)) return children;
+  const { baseUrl } = currentSession().site;
+  const base = baseUrl && !href.startsWith("#") ? baseUrl : location.href;
+  if (!URL.canParse(href, base)) return children;
+  const url = new URL(href, base);
+  if (!ALLOWED_PROTOCOLS.includes(url.protocol)) return children;
   return html`<a href=${url.href} title=${href} target="_blank" rel="noopener noreferrer">${children}</a>`;
 }

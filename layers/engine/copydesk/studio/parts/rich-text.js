@@ -1,52 +1,97 @@
-// A preview of a rich text field. The browser's HTML parser is closed to this page, and is not missed: tags
-// become nodes from a list, and no attribute is ever copied.
+// Previews a rich text field. Trusted Types close the browser's HTML parser to this page, so tags become
+// nodes from a list of allowed elements, and no attribute is ever copied.
 
 import { h, html } from "../core/preact.js";
 import { directionOf } from "../core/text.js";
 import { decodeEntities, ImageStub } from "./markdown.js";
 
-const TAG = /(<\/?[a-z][^<>]*>)/i;
-const KEPT = new Set(
-  "p blockquote ul ol li table thead tbody tr th td strong b em i u s sub sup small code pre".split(" "),
+/** @import { Children } from "../core/preact.js" */
+
+// The name must end at a space, a slash or the bracket, so that <hello@example.com> stays text.
+const TAG = /(<\/?[a-z][a-z0-9-]*(?:[\s/][^<>]*)?>)/i;
+const TAG_NAME = /[a-z][a-z0-9]*/i;
+const HEADING = /^h[1-6]$/;
+const EMPTY_ELEMENTS = ["br", "hr", "img"];
+const ALLOWED_ELEMENTS = new Set(
+  "p div br hr blockquote ul ol li table thead tbody tr th td strong b em i u s sub sup small code pre".split(
+    " ",
+  ),
 );
-const EMPTY = {
-  br: () => html`<br />`,
-  hr: () => html`<hr />`,
-  img: (tag) => html`<${ImageStub} description=${attribute(tag, "alt")} />`,
-};
 
-export const hasMarkup = (text) => TAG.test(text) || decodeEntities(text) !== text;
-export const plainText = (text) => decodeEntities(text.replace(new RegExp(TAG, "gi"), ""));
-export const nameOf = (tag) => tag.match(/[a-z][a-z0-9]*/i)?.[0].toLowerCase();
-export const attribute = (tag, name) => decodeEntities(tag.match(` ${name}="([^"]*)"`)?.[1] ?? "");
-
+/** @param {{ text: string }} props */
 export function RichText({ text }) {
-  return html`<div class="prose" dir=${directionOf(text)}>${nodes(text)}</div>`;
+  return html`<div class="prose" dir=${directionOf(text)}>${toNodes(text)}</div>`;
 }
 
-function nodes(text) {
-  const open = [{ children: [] }];
-  const add = (node) => open.at(-1).children.push(node);
+/** @param {string} text */
+export function hasMarkup(text) {
+  return TAG.test(text) || decodeEntities(text) !== text;
+}
+
+/** @param {string} text */
+export function plainText(text) {
+  return decodeEntities(text.replace(new RegExp(TAG, "gi"), ""));
+}
+
+/** @param {string} tag */
+export function tagName(tag) {
+  return tag.match(TAG_NAME)?.[0].toLowerCase() ?? "";
+}
+
+/**
+ * @param {string} tag
+ * @param {string} name
+ */
+export function attribute(tag, name) {
+  const match = tag.match(` ${name}="([^"]*)"`);
+  return match ? decodeEntities(match[1]) : "";
+}
+
+/** @param {string} text */
+function toNodes(text) {
+  /** @type {{ tag: string, siblings: Children[] }[]} */
+  const ancestors = [];
+  /** @type {Children[]} */
+  let nodes = [];
+
+  /** @param {number} depth */
   function closeFrom(depth) {
-    while (depth > 0 && open.length > depth) add(element(open.pop()));
+    for (const { tag, siblings } of ancestors.splice(depth).reverse()) {
+      siblings.push(element(tag, nodes));
+      nodes = siblings;
+    }
   }
+
+  // Splitting at a captured pattern gives text and tags in turn.
   for (const [index, part] of text.split(TAG).entries()) {
-    const name = nameOf(part);
-    if (index % 2 === 0) add(decodeEntities(part));
-    else if (part.startsWith("</")) closeFrom(open.findLastIndex((each) => each.name === name));
-    else if (Object.hasOwn(EMPTY, name)) add(EMPTY[name](part));
-    else open.push({ name, tag: part, children: [] });
+    if (index % 2 === 0) {
+      nodes.push(decodeEntities(part));
+    } else if (part.startsWith("</")) {
+      const depth = ancestors.findLastIndex(({ tag }) => tagName(tag) === tagName(part));
+      if (depth >= 0) closeFrom(depth);
+    } else if (EMPTY_ELEMENTS.includes(tagName(part))) {
+      nodes.push(element(part, null));
+    } else {
+      ancestors.push({ tag: part, siblings: nodes });
+      nodes = [];
+    }
   }
-  closeFrom(1);
-  return open[0].children;
+  closeFrom(0);
+  return nodes;
 }
 
-function element({ name, tag, children }) {
-  if (/^h[1-6]$/.test(name)) return h("h3", { class: name }, children);
+/**
+ * @param {string} tag
+ * @param {Children} children
+ */
+function element(tag, children) {
+  const name = tagName(tag);
+  if (ALLOWED_ELEMENTS.has(name)) return h(name, null, children);
+  if (HEADING.test(name)) return h("h3", { class: name }, children);
+  if (name === "img") return html`<${ImageStub} description=${attribute(tag, "alt")} />`;
   if (name === "a") return html`<span class="link" title=${attribute(tag, "href")}>${children}</span>`;
-  if (KEPT.has(name)) return h(name, null, children);
   // What a class looks like is up to the site, so this only shows how far it reaches.
-  const style = attribute(tag, "class");
-  if (name === "span" && style) return html`<mark title=${style}>${children}</mark>`;
-  return name === "div" ? h("div", null, children) : children;
+  const siteClass = attribute(tag, "class");
+  if (name === "span" && siteClass) return html`<mark title=${siteClass}>${children}</mark>`;
+  return children;
 }

@@ -1,20 +1,32 @@
+// The frame that every screen is drawn in.
+
 import { html, useEffect } from "../core/preact.js";
-import { session } from "../core/session.js";
+import { currentSession } from "../core/session.js";
 import { Icon } from "./icon.js";
 import { Empty } from "./states.js";
 
-/** A bar with the title and actions, an optional `toolbar` below it, and a body that scrolls. */
-export function Screen({ title, parent, status, actions, toolbar, width = "", children }) {
+/** @import { Children } from "../core/preact.js" */
+/** @typedef {{ href: string, label: string }} Link */
+
+/**
+ * A bar with the title and actions, above a body that scrolls.
+ * @param {object} props
+ * @param {string} props.title
+ * @param {Link} [props.parent]
+ * @param {Children} [props.status]
+ * @param {Children} [props.actions]
+ * @param {Children} [props.toolbar]
+ * @param {Children} [props.notice] Stays in sight however far the body is scrolled.
+ * @param {"" | "full"} [props.width]
+ * @param {Children} props.children
+ */
+export function Screen({ title, parent, status, actions, toolbar, notice, width = "", children }) {
   useEffect(() => {
-    document.title = `${title} · ${session.get().site.name}`;
+    document.title = `${title} · ${currentSession().site.name}`;
   }, [title]);
   return html`
     <header class="screen-bar">
-      ${parent && html`
-        <a class="screen-parent" href=${parent.href} aria-label=${parent.label}>
-          <${Icon} name="arrow-left" /><span>${parent.label}</span>
-        </a>
-      `}
+      ${parent && html`<${ParentLink} ...${parent} />`}
       <div class="screen-title">
         <h1 dir="auto">${title}</h1>
         ${status}
@@ -22,22 +34,37 @@ export function Screen({ title, parent, status, actions, toolbar, width = "", ch
       <div class="row">${actions}</div>
     </header>
     ${toolbar && html`<div class="toolbar">${toolbar}</div>`}
+    ${notice && html`<div class="screen-notice">${notice}</div>`}
     <div class="screen-body" tabindex="0"><div class="page ${width}">${children}</div></div>
   `;
 }
 
-/** Links between a screen's views. `tabs` is a list of `[href, label]`. */
-export function Tabs({ label, tabs, current }) {
-  const tab = ([href, text]) => html`<a href=${href} aria-current=${href === current && "page"}>${text}</a>`;
-  return html`<nav class="tabs" aria-label=${label}>${tabs.map(tab)}</nav>`;
+/** @param {Link} props */
+function ParentLink({ href, label }) {
+  return html`
+    <a class="screen-parent" href=${href} aria-label=${label}>
+      <${Icon} name="arrow-left" /><span>${label}</span>
+    </a>
+  `;
 }
 
-export function Missing({
-  title = "Nothing here",
-  children = "This address is wrong, or is for another role.",
-}) {
+/**
+ * Links between a screen's views. `current` is the address of the one on show.
+ * @param {{ label: string, tabs: Link[], current: string }} props
+ */
+export function Tabs({ label, tabs, current }) {
+  const links = tabs.map(
+    (tab) => html`<a href=${tab.href} aria-current=${tab.href === current && "page"}>${tab.label}</a>`,
+  );
+  return html`<nav class="tabs" aria-label=${label}>${links}</nav>`;
+}
+
+/** @param {{ children?: Children }} props */
+export function Missing({ children = "This address is wrong, or is for another role." }) {
   const back = html`<a class="button" href="#/">Back to the content</a>`;
   return html`
-    <${Screen} title="Not found"><${Empty} icon="search" title=${title} action=${back}>${children}<//><//>
+    <${Screen} title="Not found">
+      <${Empty} icon="search" title="Nothing here" action=${back}>${children}<//>
+    <//>
   `;
 }

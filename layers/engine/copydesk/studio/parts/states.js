@@ -1,12 +1,26 @@
 // What a screen shows in place of its content, or above it.
 
-import { html } from "../core/preact.js";
-import { Button } from "./controls.js";
+import { html, useLayoutEffect, useRef } from "../core/preact.js";
+import { Button } from "./buttons.js";
 import { Icon, TONE_ICONS } from "./icon.js";
 
-export function Notice({ tone = "info", icon = TONE_ICONS[tone], actions, children }) {
+/** @import { Load } from "../core/hooks.js" */
+/** @import { Children, ElementRef } from "../core/preact.js" */
+/** @import { Tone } from "./icon.js" */
+
+/**
+ * `takesFocus` is for the answer to a button, which may otherwise appear out of sight.
+ * @param {{ tone?: Tone, icon?: string, actions?: Children, takesFocus?: boolean, children: Children }} props
+ */
+export function Notice({ tone = "info", icon = TONE_ICONS[tone], actions, takesFocus, children }) {
+  /** @type {ElementRef<HTMLElement>} */
+  const element = useRef(null);
+  useLayoutEffect(() => {
+    if (takesFocus) element.current?.focus();
+  }, []);
+  const role = tone === "error" ? "alert" : "status";
   return html`
-    <div class="notice ${tone}" role=${tone === "error" ? "alert" : "status"}>
+    <div class="notice ${tone}" role=${role} tabindex=${takesFocus ? -1 : undefined} ref=${element}>
       <${Icon} name=${icon} />
       <div class="notice-text">${children}</div>
       ${actions && html`<div class="row">${actions}</div>`}
@@ -14,8 +28,17 @@ export function Notice({ tone = "info", icon = TONE_ICONS[tone], actions, childr
   `;
 }
 
-export const Failure = ({ error }) => error && html`<${Notice} tone="error">${error.message}<//>`;
+/** @param {{ error?: { message: string } }} props */
+export function Failure({ error }) {
+  return error && html`<${Notice} tone="error">${error.message}<//>`;
+}
 
+/** @param {{ items: Children[] }} props */
+export function Bullets({ items }) {
+  return html`<ul class="bullets">${items.map((item) => html`<li dir="auto">${item}</li>`)}</ul>`;
+}
+
+/** @param {{ icon: string, title: string, action?: Children, children: Children }} props */
 export function Empty({ icon, title, action, children }) {
   return html`
     <div class="empty">
@@ -31,11 +54,22 @@ export function Loading() {
   return html`<div class="loading" role="status" aria-label="Loading"><i /><i /><i /><i /></div>`;
 }
 
-/** The three states of a `useLoad`. `children` draws the data. */
-export function Loaded({ from: { data, error, reload }, children }) {
-  if (!error) return data === undefined ? html`<${Loading} />` : children(data);
-  const retry = html`<${Button} onClick=${reload}>Try again<//>`;
+/** @param {{ error: Error, onRetry: () => void }} props */
+export function LoadFailure({ error, onRetry }) {
+  const retry = html`<${Button} onClick=${onRetry}>Try again<//>`;
   return html`
     <${Empty} icon=${TONE_ICONS.error} title="This did not load" action=${retry}>${error.message}<//>
   `;
+}
+
+/**
+ * Draws a request's data, or that it is loading, or why it failed.
+ * @template T
+ * @param {Load<T>} load
+ * @param {(data: T) => Children} draw
+ */
+export function whenLoaded({ data, error, reload }, draw) {
+  if (error) return html`<${LoadFailure} error=${error} onRetry=${reload} />`;
+  if (data === undefined) return html`<${Loading} />`;
+  return draw(data);
 }

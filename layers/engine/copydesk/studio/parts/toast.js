@@ -1,15 +1,23 @@
+// Says for a moment that something worked. A failure belongs beside what failed, where it stays.
+
 import { html } from "../core/preact.js";
 import { createStore, useStore } from "../core/store.js";
 import { Icon } from "./icon.js";
 
-const message = createStore(null);
-let timer;
+const SHOWN_MS = 3500;
 
-/** Say for a moment that something worked. Failures belong beside what failed, where they stay. */
+const message = createStore("");
+let timer = 0;
+
+/** @param {string} text */
 export function toast(text) {
   clearTimeout(timer);
   message.set(text);
-  timer = setTimeout(() => message.set(null), 3500);
+  timer = setTimeout(hideToast, SHOWN_MS);
+}
+
+export function hideToast() {
+  message.set("");
 }
 
 export function Toast() {

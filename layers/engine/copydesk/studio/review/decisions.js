@@ -1,83 +1,129 @@
-// What the user has done about each proposal. The server stores nothing until Confirm.
+// Keeps what the user has done about each proposal. The server stores nothing until Confirm.
 
-import { api, contentChanged, refKey, serverNow } from "../core/api.js";
-import { session } from "../core/session.js";
+import { ApiError, contentChanged, refKey, serverNow } from "../core/api.js";
 import { createStore } from "../core/store.js";
+import { applyProposal } from "./requests.js";
 
-/** By token: `{state, skipped, message?, results?, changeId?, remaining?, started?}`. */
-export const decisions = createStore(new Map());
+/** @import { PendingActivity, Ref, Result } from "../core/wire.js" */
 
-const FINAL_REFUSALS = {
-  changed:
-    "Something that it touches has changed since it was made, so nothing was written. Ask for it again.",
-  expired: "This proposal expired, and nothing was written. Ask for it again.",
-};
+/**
+ * @typedef {object} Decision
+ * @property {"waiting" | "working" | "confirmed" | "refused" | "cancelled" | "expired"} state
+ * @property {Set<string>} skipped The `refKey` of each document that is left out.
+ * @property {string} [message] Why the last confirm did not go through.
+ * @property {boolean} [started] Whether part of the proposal may have been applied.
+ * @property {number} [remaining] How many documents are still to be applied.
+ * @property {Result[]} [results]
+ * @property {string} [changeId]
+ */
+
+const CHANGED =
+  "Something that it touches has changed since it was made, so nothing was written. Ask for it again.";
+const EXPIRED = "This proposal expired, and nothing was written. Ask for it again.";
 const SAFE_TO_REPEAT = "Confirming again is safe: nothing is applied twice.";
 const LOCKED =
   "Someone else is editing a document here. Open it to see who, and confirm again when they have finished.";
+const STATUSES_WORTH_A_RETRY = [401, 409, 429];
 
-/** `state` is `waiting`, `working`, `confirmed`, `refused`, `cancelled` or `expired`. */
+/** The decisions, by their proposals' tokens. */
+export const decisions = createStore(/** @type {Map<string, Partial<Decision>>} */ (new Map()));
+
+/**
+ * @param {PendingActivity} activity
+ * @returns {Decision}
+ */
 export function decisionOn({ pending }) {
+  /** @type {Decision} */
   const decision = { state: "waiting", skipped: new Set(), ...decisions.get().get(pending.token) };
   // A confirm that began in time can be finished, or found to have finished, at any time.
-  const lapsed =
-    decision.state === "waiting" && !decision.started && Date.parse(pending.expiresAt) <= serverNow();
-  return lapsed ? { ...decision, state: "expired", message: FINAL_REFUSALS.expired } : decision;
+  const canExpire = decision.state === "waiting" && !decision.started;
+  if (canExpire && Date.parse(pending.expiresAt) <= serverNow()) {
+    return { ...decision, state: "expired", message: EXPIRED };
+  }
+  return decision;
 }
 
-function decide({ pending: { token } }, changes) {
-  decisions.set(new Map(decisions.get()).set(token, { ...decisions.get().get(token), ...changes }));
+/** @param {Decision} decision */
+export function isUndecided({ state }) {
+  return state === "waiting" || state === "working";
 }
 
-export const cancel = (activity) => decide(activity, { state: "cancelled", message: null });
+/**
+ * @param {PendingActivity} activity
+ * @param {Partial<Decision>} changes
+ */
+function record({ pending: { token } }, changes) {
+  const all = new Map(decisions.get());
+  all.set(token, { ...all.get(token), ...changes });
+  decisions.set(all);
+}
 
-export function include(activity, refs, included) {
+/** @param {PendingActivity} activity */
+export function cancelProposal(activity) {
+  record(activity, { state: "cancelled", message: undefined });
+}
+
+/**
+ * Ticks or unticks some of a proposal's documents.
+ * @param {PendingActivity} activity
+ * @param {Ref[]} refs
+ * @param {boolean} included
+ */
+export function setIncluded(activity, refs, included) {
   const skipped = new Set(decisionOn(activity).skipped);
-  for (const ref of refs) skipped[included ? "delete" : "add"](refKey(ref));
-  decide(activity, { skipped });
+  for (const ref of refs) {
+    if (included) skipped.delete(refKey(ref));
+    else skipped.add(refKey(ref));
+  }
+  record(activity, { skipped });
 }
 
+/** @param {PendingActivity} activity */
 export function canConfirm(activity) {
   const { state, skipped } = decisionOn(activity);
-  return state === "waiting" && !(skipped.size && skipped.size === activity.documents.length);
+  const leavesOutAll = skipped.size > 0 && skipped.size === activity.documents.length;
+  return state === "waiting" && !leavesOutAll;
 }
 
+/** @param {PendingActivity} activity */
 export async function confirmProposal(activity) {
   if (!canConfirm(activity)) return;
-  decide(activity, { state: "working", message: null });
+  const { skipped } = decisionOn(activity);
+  record(activity, { state: "working", message: undefined });
   try {
-    const { ok, results, changeId } = await applyInSteps(activity);
-    const state = ok || results.some(({ status }) => status === "done") ? "confirmed" : "refused";
-    decide(activity, { state, results, changeId });
+    const { ok, results, changeId } = await applyProposal(activity, {
+      skip: activity.documents.filter((ref) => skipped.has(refKey(ref))),
+      onProgress: (remaining) => record(activity, { started: true, remaining }),
+    });
+    const wroteSomething = ok || results.some(({ status }) => status === "done");
+    record(activity, { state: wroteSomething ? "confirmed" : "refused", results, changeId });
   } catch (error) {
-    decide(activity, afterRefusal(error));
+    record(activity, decisionAfter(/** @type {Error} */ (error)));
   }
   contentChanged();
 }
 
-async function applyInSteps(activity) {
-  const { skipped } = decisionOn(activity);
-  const skip = activity.documents
-    .filter((ref) => skipped.has(refKey(ref)))
-    .map(({ collection, slug, locale }) => ({ collection, slug, locale }));
-  for (;;) {
-    const answer = await api.post(session.get().capabilities.urls.confirm, {
-      token: activity.pending.token,
-      skip,
-    });
-    if (!answer.remaining) return answer;
-    decide(activity, { started: true, remaining: answer.remaining });
-  }
-}
+/**
+ * Where a proposal stands after a confirm has failed.
+ * @param {Error} error
+ * @returns {Partial<Decision>}
+ */
+function decisionAfter(error) {
+  const { message } = error;
+  // Without an answer from Copydesk itself, nobody knows how much was applied.
+  /** @type {Partial<Decision>} */
+  const unknownOutcome = { state: "waiting", started: true, message: `${message} ${SAFE_TO_REPEAT}` };
+  if (!(error instanceof ApiError)) return unknownOutcome;
 
-function afterRefusal({ status, code, message, details }) {
-  if (code === "already_applied") return { state: "confirmed", results: [], changeId: details?.changeId };
-  if (code === "changed") return { state: "refused", message: FINAL_REFUSALS.changed };
-  if (status === 410) return { state: "expired", message: FINAL_REFUSALS.expired };
-  if (status === 423) return { state: "waiting", message: LOCKED };
-  if (!status || status >= 500) {
-    // Part of it may have been applied. The server says so itself, when it is the one that answered.
-    return { state: "waiting", started: true, message: code ? message : `${message} ${SAFE_TO_REPEAT}` };
+  const { status, code } = error;
+  if (code === "already_applied") {
+    const details = /** @type {{ changeId?: string } | undefined} */ (error.details);
+    return { state: "confirmed", results: [], changeId: details?.changeId };
   }
-  return { state: [401, 409, 429].includes(status) ? "waiting" : "refused", message };
+  if (code === "changed") return { state: "refused", message: CHANGED };
+  if (status === 410) return { state: "expired", message: EXPIRED };
+  if (status === 423) return { state: "waiting", message: LOCKED };
+  if (status === 0 || status >= 500) return code ? { ...unknownOutcome, message } : unknownOutcome;
+  if (STATUSES_WORTH_A_RETRY.includes(status)) return { state: "waiting", message };
+  return { state: "refused", message };
 }

@@ -1,109 +1,152 @@
-// The documents of one proposal: a few in full, or many as rows that open.
+// Lists the documents of one proposal: a few in full, or many as rows that open.
 
-import { api, refKey } from "../core/api.js";
+import { refKey } from "../core/api.js";
 import { useAction } from "../core/hooks.js";
-import { html, useState } from "../core/preact.js";
+import { html, useEffect, useState } from "../core/preact.js";
 import { count, number } from "../core/words.js";
-import { Button, Checkbox, Opener } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
-import { DocumentLink, namesItsDocument, refName, Tag } from "../parts/labels.js";
+import { Button, LinkButton } from "../parts/buttons.js";
+import { Checkbox } from "../parts/controls.js";
+import { Tag } from "../parts/labels.js";
+import { namesItsDocument, refName } from "../parts/names.js";
 import { Failure } from "../parts/states.js";
-import { include } from "./decisions.js";
-import { Change, countEdits, Excerpt, Flags } from "./diff.js";
+import { ChangeRow } from "./change-row.js";
+import { setIncluded } from "./decisions.js";
+import { fetchPreview } from "./requests.js";
 
-const SHOWN_IN_FULL = 2;
+/** @import { Children } from "../core/preact.js" */
+/** @import { Change, Flag, PendingActivity, Ref } from "../core/wire.js" */
+/** @import { Decision } from "./decisions.js" */
+/** @import { ChangePart, FetchPart } from "./long-diff.js" */
+/** @typedef {{ activity: PendingActivity, decision: Decision }} ProposalProps */
 
-const isFirstPublish = ({ status }) => status?.after === "published" && status.before !== "published";
+const MOST_SHOWN_IN_FULL = 2;
 
+/** @param {ProposalProps} props */
 export function Documents({ activity, decision }) {
-  const { changes, left, more } = useChanges(activity);
+  const { changes, left, showMore } = useChanges(activity);
   const [allOpen, setAllOpen] = useState(false);
-  const folded = activity.documents.length > SHOWN_IN_FULL;
-  const mixed = activity.flags?.some(({ kind }) => kind === "goes_live");
-  const several = activity.documents.length > 1;
-  const locked = decision.state !== "waiting" || decision.started;
-  const tick = (refs, label, text) => html`
-    <${Checkbox}
-      aria-label=${label}
-      disabled=${locked}
-      value=${refs.some((ref) => !decision.skipped.has(refKey(ref)))}
-      onChange=${(included) => include(activity, refs, included)}
-      >${text}<//
-    >
+  const { documents } = activity;
+  const foldable = documents.length > MOST_SHOWN_IN_FULL;
+  const included = documents.length - decision.skipped.size;
+
+  const foldButton = html`
+    <${LinkButton} onClick=${() => setAllOpen(!allOpen)}>${allOpen ? "Fold all" : "Open all"}<//>
   `;
-  const isNamedByTitle = ({ ref }) =>
-    ref ? namesItsDocument(activity.pending.title, activity.documents) : changes.length === 1;
-  const row = (change) => html`
-    <${Row}
-      key=${refKey(change.ref ?? {})}
+  const head = html`
+    <div class="documents-head">
+      <${Tick} activity=${activity} decision=${decision} refs=${documents}>
+        ${number(included)} of ${count(documents.length, "document")}
+      <//>
+      ${foldable && foldButton}
+    </div>
+  `;
+  const rows = changes.map(
+    (change, offset) => html`
+      <${ProposedChange}
+        key=${offset}
+        activity=${activity}
+        decision=${decision}
+        change=${change}
+        offset=${offset}
+        alone=${changes.length + left === 1}
+        folded=${foldable && !allOpen && change.ref !== undefined}
+      />
+    `,
+  );
+  const more = html`
+    <div class="documents-more">
+      <${Button} busy=${showMore.busy} onClick=${showMore.run}>Show more<//>
+      <span class="muted">${count(left, "more document is", "more documents are")} in this proposal.</span>
+      <${Failure} error=${showMore.error} />
+    </div>
+  `;
+  return html`
+    ${documents.length > 1 && head}
+    <ul class="documents">${rows}</ul>
+    ${left > 0 && more}
+  `;
+}
+
+/**
+ * An activity carries only so many documents' changes. The preview route has the rest.
+ * @param {PendingActivity} activity
+ */
+function useChanges(activity) {
+  const { changes: carried = [], omitted = 0 } = activity;
+  const [fetched, setFetched] = useState(/** @type {ChangePart[]} */ ([]));
+  const changes = [...carried, ...fetched];
+  const showMore = useAction(async () => {
+    const page = await fetchPreview(activity, { offset: changes.length });
+    const parts = page.changes.map((change) =>
+      change.cut ? { ...change, nextPart: page.nextPart } : change,
+    );
+    setFetched([...fetched, ...parts]);
+  });
+  useEffect(() => {
+    // The first change was too large to be carried, and nobody should confirm a card that shows nothing.
+    if (!carried.length && omitted) showMore.run();
+  }, []);
+  return { changes, left: omitted - fetched.length, showMore };
+}
+
+/** @param {ProposalProps & { change: Change, offset: number, alone: boolean, folded: boolean }} props */
+function ProposedChange({ activity, decision, change, offset, alone, folded }) {
+  const { documents, pending, flags: cardFlags = [] } = activity;
+  const { ref, flags = [] } = change;
+
+  /** @type {FetchPart} */
+  async function fetchPart(part) {
+    const { changes, nextPart } = await fetchPreview(activity, { offset, part });
+    return { ...changes[0], nextPart };
+  }
+  const exists = ref !== undefined && (change.baseVersion > 0 || decision.state === "confirmed");
+  const isNamedByTitle = ref ? namesItsDocument(pending.title, documents) : alone;
+  const mixesDraftsWithUpdates = cardFlags.some(({ kind }) => kind === "goes_live");
+  const tag = mixesDraftsWithUpdates && isFirstPublish(change) && html`<${Tag} tone="amber">Not live yet<//>`;
+  const canLeaveOut = ref && documents.length > 1;
+  const tick =
+    canLeaveOut &&
+    html`<${Tick} activity=${activity} decision=${decision} refs=${[ref]} label="Include ${refName(ref)}" />`;
+  return html`
+    <${ChangeRow}
       change=${change}
-      told=${activity.flags}
-      exists=${change.ref && (change.baseVersion > 0 || decision.state === "confirmed")}
-      named=${isNamedByTitle(change)}
-      folded=${folded && !allOpen}
-      goesLive=${mixed && isFirstPublish(change)}
-      tick=${several && change.ref && tick([change.ref], `Include ${refName(change.ref)}`)}
+      fetchPart=${fetchPart}
+      flags=${folded ? flags : notAmong(flags, cardFlags)}
+      folded=${folded}
+      linked=${exists}
+      headless=${isNamedByTitle}
+      tick=${tick}
+      tag=${tag}
     />
   `;
-  const included = activity.documents.length - decision.skipped.size;
-  const tally = `${number(included)} of ${count(activity.documents.length, "document")}`;
-  const opener = html`
-    <button type="button" class="link" onClick=${() => setAllOpen(!allOpen)}>
-      ${allOpen ? "Fold all" : "Open all"}
-    </button>
-  `;
+}
+
+/** @param {Change} change */
+function isFirstPublish({ status }) {
+  return status?.after === "published" && status.before !== "published";
+}
+
+/**
+ * The flags that the card does not already show. The card's copy of one starts with its document's name.
+ * @param {Flag[]} flags
+ * @param {Flag[]} cardFlags
+ */
+function notAmong(flags, cardFlags) {
+  return flags.filter((flag) => !cardFlags.some(({ message }) => message.endsWith(flag.message)));
+}
+
+/** @param {ProposalProps & { refs: Ref[], label?: string, children?: Children }} props */
+function Tick({ activity, decision, refs, label, children }) {
+  // A document that was left out of a schema's change would keep its values under names that are gone.
+  const isAllOrNothing = activity.changes?.some(({ ref }) => !ref);
   return html`
-    ${several && html`
-      <div class="documents-head">${tick(activity.documents, undefined, tally)}${folded && opener}</div>
-    `}
-    <ul class="documents">
-      ${changes.map(row)}
-    </ul>
-    ${left > 0 && html`
-      <div class="documents-more">
-        <${Button} busy=${more.busy} onClick=${more.run}>Show more<//>
-        <span class="muted">${count(left, "more document is", "more documents are")} in this proposal.</span>
-        <${Failure} error=${more.error} />
-      </div>
-    `}
-  `;
-}
-
-/** An event carries only so many documents' changes; the preview route has the rest. */
-function useChanges({ changes: first = [], omitted = 0, pending }) {
-  const [fetched, setFetched] = useState([]);
-  const changes = [...first, ...fetched];
-  const more = useAction(async () => {
-    const page = await api.post("/api/proposals/preview", { token: pending.token, offset: changes.length });
-    setFetched([...fetched, ...page.changes]);
-  });
-  return { changes, left: omitted - fetched.length, more };
-}
-
-function Row({ change, told = [], exists, named, folded, goesLive, tick }) {
-  const [open, setOpen] = useState(false);
-  const name = change.ref ? refName(change.ref) : "llms.txt";
-  const edits = countEdits(change);
-  const flags = change.flags?.filter(
-    (flag) => folded || !told.some(({ message }) => message.endsWith(flag.message)),
-  );
-  const opener = html`
-    <${Opener} open=${open} onChange=${setOpen} name=${name}>
-      ${change.flags?.length > 0 && html`<${Icon} name="flag" tone="warning" />`}
-      ${edits ? count(edits, "edit") : "Details"}
+    <${Checkbox}
+      aria-label=${label}
+      disabled=${decision.state !== "waiting" || decision.started || isAllOrNothing}
+      value=${refs.some((ref) => !decision.skipped.has(refKey(ref)))}
+      onChange=${(included) => setIncluded(activity, refs, included)}
+    >
+      ${children}
     <//>
-  `;
-  return html`
-    <li>
-      <div class="document-head" hidden=${named}>
-        ${tick}
-        ${exists ? html`<${DocumentLink} to=${change.ref} />` : html`<span class="ref">${name}</span>`}
-        ${goesLive && html`<${Tag} tone="amber">Not live yet<//>`}
-        ${folded && opener}
-      </div>
-      ${folded && !open
-        ? html`<${Excerpt} change=${change} />`
-        : html`<${Flags} flags=${flags} /><${Change} change=${change} />`}
-    </li>
   `;
 }

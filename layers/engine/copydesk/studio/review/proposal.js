@@ -1,24 +1,34 @@
-import { api, serverNow } from "../core/api.js";
-import { useAction, useLoad } from "../core/hooks.js";
-import { html, useEffect, useLayoutEffect, useMemo, useReducer, useRef } from "../core/preact.js";
-import { useStore } from "../core/store.js";
-import { count, faultSentence } from "../core/words.js";
-import { Button } from "../parts/controls.js";
+// The card that shows a proposal, takes the user's decision and reports the outcome.
+
+import { api } from "../core/api.js";
+import { useLoad } from "../core/hooks.js";
+import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../core/preact.js";
+import { useRedraw, useStore } from "../core/store.js";
+import { count } from "../core/words.js";
+import { Button } from "../parts/buttons.js";
 import { closeDialog, Dialog, showDialog } from "../parts/dialog.js";
 import { Icon } from "../parts/icon.js";
-import { Linked, plainly, refName, Tag } from "../parts/labels.js";
-import { Loaded, Notice } from "../parts/states.js";
-import { canConfirm, cancel, confirmProposal, decisionOn, decisions } from "./decisions.js";
-import { Flags } from "./diff.js";
+import { Tag } from "../parts/labels.js";
+import { Linked, refName, withShortNames } from "../parts/names.js";
+import { Notice, whenLoaded } from "../parts/states.js";
+import { Choice } from "./choice.js";
+import { decisionOn, decisions, isUndecided } from "./decisions.js";
 import { Documents } from "./documents.js";
+import { Flags, Rejected } from "./flags.js";
+import { isPending } from "./requests.js";
 
-const STATES = {
-  waiting: ["accent", "Needs your review"],
-  working: ["accent", "Applying"],
-  confirmed: ["green", "Confirmed"],
-  refused: ["red", "Not applied"],
-  cancelled: ["", "Cancelled"],
-  expired: ["", "Expired"],
+/** @import { Load } from "../core/hooks.js" */
+/** @import { ElementRef } from "../core/preact.js" */
+/** @import { Activity, PendingActivity, Result } from "../core/wire.js" */
+/** @import { ProposalProps } from "./documents.js" */
+
+const STATE_TAGS = {
+  waiting: { tone: "accent", label: "Needs your review" },
+  working: { tone: "accent", label: "Applying" },
+  confirmed: { tone: "green", label: "Confirmed" },
+  refused: { tone: "red", label: "Not applied" },
+  cancelled: { tone: "", label: "Cancelled" },
+  expired: { tone: "", label: "Expired" },
 };
 
 const CHANGE_ACTIONS = {
@@ -26,177 +36,169 @@ const CHANGE_ACTIONS = {
   undo: { icon: "undo-2", verb: "Undo" },
 };
 
-/** `ready` is false while a reply streams, since a later step may still fold into this proposal. */
-export function Proposal({ activity, ready = true, onCancel }) {
-  const decided = useStore(decisions);
-  const decision = decisionOn(activity);
-  const open = ["waiting", "working"].includes(decision.state);
-  const card = useFocusKeeper(open);
-  useTick(open);
-  const [tone, label] = STATES[decision.state];
-  const { documents } = activity;
-  const { title } = activity.pending;
-  // A document that is yet to be created has no screen to link to.
-  const exists = decision.state === "confirmed" || documents.every(({ version }) => version);
-  // Hundreds of differences are not drawn again for each tick of the clock, or each word of a reply.
-  const review = useMemo(
-    () => html`<${Contents} activity=${activity} decision=${decision} />`,
-    [activity, decided, decision.state],
-  );
-  return html`
-    <div class="card proposal" role="group" aria-label=${title} tabindex="-1" ref=${card}>
-      <div class="card-head">
-        <h3>${exists ? html`<${Linked} text=${title} refs=${documents} />` : plainly(title, documents)}</h3>
-        <${Tag} tone=${tone}>${label}<//>
-      </div>
-      ${open ? review : html`<details class="past"><summary>What was proposed</summary>${review}</details>`}
-      <div class="card-foot">
-        ${decision.message && html`<${Notice} tone="warning">${decision.message}<//>`}
-        ${decision.results && html`<${Results} activity=${activity} decision=${decision} />`}
-        ${open && html`
-          <${Choice} activity=${activity} decision=${decision} ready=${ready} onCancel=${onCancel} />
-        `}
-      </div>
-    </div>
-  `;
-}
-
-function Contents({ activity, decision }) {
-  const { summary, pending, flags = [], documents, rejected } = activity;
-  // The summary repeats the title, and may go on to say more.
-  const note = summary.slice(summary.indexOf(pending.title) + pending.title.length).replace(/^\.\s*/, "");
-  return html`
-    ${note && html`<p class="proposal-note">${note}</p>`}
-    <${Flags} flags=${flags.map((flag) => ({ ...flag, message: plainly(flag.message, documents) }))} />
-    <${Rejected} rejected=${rejected} />
-    <${Documents} activity=${activity} decision=${decision} />
-  `;
-}
-
-function useTick(ticking) {
-  const [, tick] = useReducer((seconds) => seconds + 1, 0);
-  useEffect(() => {
-    const timer = ticking && setInterval(tick, 1000);
-    return () => clearInterval(timer);
-  }, [ticking]);
-}
-
-/** The buttons go once the user has decided. If one of them had the focus, the card takes it. */
-function useFocusKeeper(open) {
-  const card = useRef(null);
-  const hadFocus = card.current?.contains(document.activeElement);
-  useLayoutEffect(() => {
-    if (hadFocus && !open) card.current.focus();
-  }, [open]);
-  return card;
-}
-
-function Choice({ activity, decision, ready, onCancel }) {
-  const { pending } = activity;
-  const working = decision.state === "working";
-  function dismiss() {
-    cancel(activity);
-    onCancel?.();
-  }
-  return html`
-    <div class="row">
-      <${Button}
-        kind=${pending.destructive ? "danger" : "primary"}
-        busy=${working}
-        disabled=${!ready || !(working || canConfirm(activity))}
-        onClick=${() => confirmProposal(activity)}
-        >${pending.confirmLabel}<//
-      >
-      <${Button} disabled=${!ready || working} onClick=${dismiss}>Cancel<//>
-      <span class="countdown">
-        ${decision.remaining
-          ? `${count(decision.remaining, "document")} to go`
-          : html`<${Countdown} to=${pending.expiresAt} />`}
-      </span>
-    </div>
-  `;
-}
-
-function Countdown({ to }) {
-  const seconds = Math.max(0, Math.floor((Date.parse(to) - serverNow()) / 1000));
-  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return html`<${Icon} name="clock" /><span role="timer"><span>Expires in </span>${clock}</span>`;
-}
-
-function Results({ activity, decision: { results, changeId, state } }) {
-  const [done, skipped, failed] = ["done", "skipped", "failed"].map((each) =>
-    results.filter(({ status }) => status === each),
-  );
-  const tally = `${count(done.length, "document")} done${skipped.length ? `, ${skipped.length} left out` : ""}.`;
-  const summary = results.length > 1 ? tally : (done[0]?.message ?? "This was already applied.");
-  const next = activity.pending.kind === "save_documents" ? ["publish", "undo"] : ["undo"];
-  const failure = (result) =>
-    html`<${Notice} tone="error">${result.slug && `${refName(result)}: `}${result.message}<//>`;
-  return html`
-    ${failed.map(failure)}
-    ${state === "confirmed" && html`
-      <div class="row outcome">
-        <p role="status"><${Icon} name="circle-check" tone="success" />${summary}</p>
-        <span class="row">
-          ${changeId && next.map((action) => html`<${ChangeButton} id=${changeId} action=${action} />`)}
-        </span>
-      </div>
-    `}
-  `;
-}
-
-export function Rejected({ rejected }) {
-  if (!rejected?.length) return null;
-  return html`
-    <details class="rejected" open=${rejected.length <= 3}>
-      <summary>${count(rejected.length, "thing was", "things were")} left out</summary>
-      <ul>
-        ${rejected.map(({ path, reason }) => html`<li><code>${path}</code>${faultSentence("", reason)}</li>`)}
-      </ul>
-    </details>
-  `;
-}
-
-/** Publish or undo a whole change. Either is one more proposal to review. */
-export function ChangeButton({ id, action, kind = "small" }) {
-  const { icon, verb } = CHANGE_ACTIONS[action];
-  const review = { title: `${verb} this change`, url: `/api/changes/${encodeURIComponent(id)}/${action}` };
-  return html`
-    <${Button} kind=${kind} icon=${icon} onClick=${() => showDialog(ChangeReview, review)}>${verb}…<//>
-  `;
-}
-
-function ChangeReview({ title, url }) {
-  const activity = useLoad(() => api.post(url));
-  return html`
-    <${Dialog} title=${title} kind="wide">
-      <${Loaded} from=${activity}>${(data) => html`<${Review} activity=${data} onCancel=${closeDialog} />`}<//>
-    <//>
-  `;
-}
-
-/** The answer of a route that proposes: a card, or why there is nothing to confirm. */
-export function Review({ activity, onCancel }) {
-  if (activity.pending)
+/**
+ * The answer of a route that proposes: a card, or why there is nothing to confirm.
+ * @param {{ activity: Activity, onCancel: () => void }} props
+ */
+export function ProposalOrReason({ activity, onCancel }) {
+  if (isPending(activity)) {
     return html`<${Proposal} key=${activity.pending.token} activity=${activity} onCancel=${onCancel} />`;
+  }
   return html`
     <${Notice} tone=${activity.status === "failed" ? "error" : "info"}>${activity.summary}<//>
     <${Rejected} rejected=${activity.rejected} />
   `;
 }
 
-export function ConfirmAll({ activities }) {
-  useStore(decisions);
-  const waiting = activities.filter((activity) => activity.pending && canConfirm(activity));
-  const { run, busy } = useAction(async () => {
-    for (const activity of waiting) await confirmProposal(activity);
-  });
-  if (waiting.length < 2 && !busy) return null;
-  const kind = waiting.some(({ pending }) => pending.destructive) ? "danger" : "primary";
+/**
+ * `ready` is false while a reply streams, since a later step may still fold into this proposal.
+ * @param {{ activity: PendingActivity, ready?: boolean, onCancel?: () => void }} props
+ */
+export function Proposal({ activity, ready = true, onCancel }) {
+  const allDecisions = useStore(decisions);
+  const decision = decisionOn(activity);
+  const undecided = isUndecided(decision);
+  const card = useFocusKeeper(undecided);
+  useRedrawEachSecond(undecided);
+  // Hundreds of differences are not drawn again for each tick of the clock, or each word of a reply.
+  const contents = useMemo(
+    () => html`<${Contents} activity=${activity} decision=${decision} />`,
+    [activity, allDecisions, decision.state],
+  );
+
+  const { tone, label } = STATE_TAGS[decision.state];
+  const folded = html`<details class="past"><summary>What was proposed</summary>${contents}</details>`;
+  const choice = html`
+    <${Choice} activity=${activity} decision=${decision} ready=${ready} onCancel=${onCancel} />
+  `;
   return html`
-    <div class="row">
-      <${Button} kind=${kind} busy=${busy} onClick=${run}>Confirm all<//>
-      <span class="muted">${count(waiting.length, "proposal")} waiting</span>
+    <div class="card proposal" role="group" aria-label=${activity.pending.title} tabindex="-1" ref=${card}>
+      <div class="card-head">
+        <h3><${Title} activity=${activity} decision=${decision} /></h3>
+        <${Tag} tone=${tone}>${label}<//>
+      </div>
+      ${undecided ? contents : folded}
+      <div class="card-foot">
+        ${decision.message && html`<${Notice} tone="warning">${decision.message}<//>`}
+        ${decision.results?.filter(({ status }) => status === "failed").map(drawFailure)}
+        ${decision.state === "confirmed" && html`<${Outcome} activity=${activity} decision=${decision} />`}
+        ${undecided && choice}
+      </div>
     </div>
   `;
+}
+
+/**
+ * The buttons go once the user has decided. If one of them had the focus, the element with this ref takes it.
+ * @param {boolean} undecided
+ */
+function useFocusKeeper(undecided) {
+  /** @type {ElementRef<HTMLElement>} */
+  const card = useRef(null);
+  const hadFocus = card.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (hadFocus && !undecided) card.current?.focus();
+  }, [undecided]);
+  return card;
+}
+
+/** @param {boolean} wanted */
+function useRedrawEachSecond(wanted) {
+  const redraw = useRedraw();
+  useEffect(() => {
+    const timer = wanted ? setInterval(redraw, 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [wanted]);
+}
+
+/** @param {ProposalProps} props */
+function Title({ activity: { pending, documents }, decision }) {
+  // A document that is yet to be created has no screen to link to.
+  const allExist = decision.state === "confirmed" || documents.every(({ version }) => version);
+  if (!allExist) return withShortNames(pending.title, documents);
+  return html`<${Linked} text=${pending.title} refs=${documents} />`;
+}
+
+/** @param {ProposalProps} props */
+function Contents({ activity, decision }) {
+  const { flags = [], documents, rejected } = activity;
+  const note = noteOf(activity);
+  const shortFlags = flags.map(({ kind, message }) => ({
+    kind,
+    message: withShortNames(message, documents),
+  }));
+  return html`
+    ${note && html`<p class="proposal-note">${note}</p>`}
+    <${Flags} flags=${shortFlags} />
+    <${Rejected} rejected=${rejected} />
+    <${Documents} activity=${activity} decision=${decision} />
+  `;
+}
+
+/**
+ * The summary repeats the title, and may go on to say more. This is that more.
+ * @param {PendingActivity} activity
+ */
+function noteOf({ summary, pending: { title } }) {
+  const titleEnd = summary.indexOf(title) + title.length;
+  return summary.slice(titleEnd).replace(/^\.\s*/, "");
+}
+
+/** @param {Result} result */
+function drawFailure(result) {
+  return html`<${Notice} tone="error">${result.slug && `${refName(result)}: `}${result.message}<//>`;
+}
+
+/** @param {ProposalProps} props */
+function Outcome({ activity, decision: { results = [], changeId } }) {
+  const canPublish = activity.pending.kind === "save_documents";
+  return html`
+    <div class="row outcome">
+      <p role="status"><${Icon} name="circle-check" tone="success" />${summaryOf(results)}</p>
+      <span class="row">
+        ${changeId && canPublish && html`<${ChangeButton} id=${changeId} action="publish" />`}
+        ${changeId && html`<${ChangeButton} id=${changeId} action="undo" />`}
+      </span>
+    </div>
+  `;
+}
+
+/** @param {Result[]} results */
+function summaryOf(results) {
+  const done = results.filter(({ status }) => status === "done");
+  if (!done.length) return "This was already applied.";
+  const documents = done.filter(({ slug }) => slug);
+  if (results.length === 1 || !documents.length) return done[0].message;
+  const skipped = results.filter(({ status }) => status === "skipped");
+  const tally = `${count(documents.length, "document")} done`;
+  return skipped.length ? `${tally}, ${skipped.length} left out.` : `${tally}.`;
+}
+
+/**
+ * Publishes or undoes a whole change. Either is one more proposal to review.
+ * @param {{ id: string, action: "publish" | "undo", kind?: string }} props
+ */
+export function ChangeButton({ id, action, kind = "small" }) {
+  const { icon, verb } = CHANGE_ACTIONS[action];
+  function propose() {
+    const url = `/api/changes/${encodeURIComponent(id)}/${action}`;
+    showDialog(ProposalDialog, { title: `${verb} this change`, url });
+  }
+  return html`<${Button} kind=${kind} icon=${icon} onClick=${propose}>${verb}…<//>`;
+}
+
+/**
+ * Asks a route for a proposal, and shows it.
+ * @param {{ title: string, url: string }} props
+ */
+function ProposalDialog({ title, url }) {
+  /** @type {Load<Activity>} */
+  const answer = useLoad(() => api.post(url));
+  const card = whenLoaded(
+    answer,
+    (activity) => html`
+    <${ProposalOrReason} activity=${activity} onCancel=${closeDialog} />
+  `,
+  );
+  return html`<${Dialog} title=${title} kind="wide">${card}<//>`;
 }

@@ -1,12 +1,17 @@
+// The dialog that adds a field to a collection, or edits one.
+
 import { StringList } from "../content/inputs.js";
 import { html, useState } from "../core/preact.js";
-import { hasAssistant, session } from "../core/session.js";
+import { currentSession, hasAssistant } from "../core/session.js";
 import { inWords } from "../core/words.js";
 import { Checkbox, Entry, Select } from "../parts/controls.js";
-import { ActionDialog } from "../parts/dialog.js";
 import { CollectionPicker } from "../parts/pickers.js";
+import { SchemaDialog } from "./schema-dialog.js";
 
-export const TYPES = {
+/** @import { Collection, Definition, Descriptor, Field } from "../core/wire.js" */
+
+/** @type {Record<string, string>} */
+export const TYPE_NAMES = {
   text: "One line of text",
   textarea: "Several lines of text",
   markdown: "Markdown",
@@ -31,75 +36,147 @@ export const TYPES = {
 
 const CLOSED_TYPES = ["url", "email", "tel", "avatar", "seoPreview", "reference", "json"];
 const TEXT_TYPES = ["text", "textarea", "markdown", "richtext", "stringlist"];
+const NAME_HELP = "How the API and your templates call it, such as answer-summary.";
+const RENAME_HELP = "Stored values follow a new name. Your templates do not, so change them too.";
 
-export const isOpenToAssistant = ({ type, ai }) => ai?.editable ?? !CLOSED_TYPES.includes(type);
-
-/** The field with only the parts that its type takes. A new container gets one child, as it cannot be empty. */
-function completed({ fields, blocks, options, collection, ...field }) {
-  const child = [{ name: "text", type: "text", ai: { purpose: field.ai?.purpose } }];
-  const parts = {
-    group: { fields: fields ?? child },
-    list: { fields: fields ?? child },
-    blocks: { blocks: blocks ?? { text: child } },
-    select: { options },
-    reference: { collection: collection ?? session.get().collections[0].name },
-  };
-  return { ...field, name: field.name.trim(), ...parts[field.type] };
+/** @param {Field} field */
+export function isOpenToAssistant({ type, ai }) {
+  return ai?.editable ?? !CLOSED_TYPES.includes(type);
 }
 
-export function FieldDialog({ title, field: stored, save }) {
-  const [field, setField] = useState(stored ?? { name: "", type: "text" });
-  const bind = (key) => ({
-    value: field[key],
-    onChange: (value) => setField({ ...field, [key]: value === "" && key !== "name" ? undefined : value }),
-  });
-  const nameHelp = stored
-    ? "Stored values are kept under this name, so it stays."
-    : "How the API and your templates call it, such as answer-summary.";
+/**
+ * @param {object} props
+ * @param {string} props.title
+ * @param {Collection} props.collection
+ * @param {{ field: Field, path: string }} [props.stored] The field to edit. Without it, one is added.
+ * @param {(field: Field) => Definition} props.withField The collection, with the field in its place.
+ */
+export function FieldDialog({ title, collection, stored, withField }) {
+  const [field, setField] = useState(stored?.field ?? { name: "", type: "text" });
+  const finished = withPartsOfItsType(field);
+  const isRenamed = stored && stored.field.name !== finished.name;
+  const edit = {
+    definition: withField(finished),
+    renames: isRenamed ? [{ path: stored.path, to: finished.name }] : [],
+  };
+
+  /** @param {Partial<Field>} changes */
+  function change(changes) {
+    setField({ ...field, ...changes });
+  }
+  const options = html`
+    <${Entry}
+      as=${StringList}
+      label="Options"
+      required
+      value=${field.options}
+      onChange=${(options) => change({ options })}
+    />
+  `;
+  const target = html`
+    <${Entry}
+      as=${CollectionPicker}
+      label="Collection"
+      value=${finished.collection}
+      onChange=${(name) => change({ collection: name })}
+    />
+  `;
+  const descriptor = html`
+    <${DescriptorFields} field=${field} onChange=${(ai) => change({ ai: { ...field.ai, ...ai } })} />
+  `;
   return html`
-    <${ActionDialog}
+    <${SchemaDialog}
       title=${title}
       label=${stored ? "Save" : "Add the field"}
-      action=${() => save(completed(field))}
+      base=${collection}
+      edit=${edit}
     >
-      <${Entry} label="Name" help=${nameHelp} required readOnly=${Boolean(stored)} ...${bind("name")} />
+      <${Entry}
+        label="Name"
+        help=${stored ? RENAME_HELP : NAME_HELP}
+        required
+        value=${field.name}
+        onChange=${(name) => change({ name })}
+      />
       <div class="pair">
-        <${Entry} label="Label" placeholder=${inWords(field.name)} ...${bind("label")} />
-        <${Entry} as=${Select} label="Type" options=${Object.entries(TYPES)} ...${bind("type")} />
-      </div>
-      ${field.type === "select" && html`
-        <${Entry} as=${StringList} label="Options" required ...${bind("options")} />
-      `}
-      ${field.type === "reference" && html`
         <${Entry}
-          as=${CollectionPicker}
-          label="Collection"
-          value=${completed(field).collection}
-          onChange=${bind("collection").onChange}
+          label="Label"
+          placeholder=${inWords(field.name)}
+          value=${field.label}
+          onChange=${(text) => change({ label: text || undefined })}
         />
-      `}
-      <${Entry} label="Help" help="Shown to editors under the field." ...${bind("help")} />
-      <${Checkbox} ...${bind("required")}>Required<//>
-      ${hasAssistant() && html`
-        <${Descriptor} field=${field} onChange=${(ai) => setField({ ...field, ai: { ...field.ai, ...ai } })} />
-      `}
+        <${Entry}
+          as=${Select}
+          label="Type"
+          options=${Object.entries(TYPE_NAMES)}
+          value=${field.type}
+          onChange=${(type) => change({ type })}
+        />
+      </div>
+      ${field.type === "select" && options}
+      ${field.type === "reference" && target}
+      <${Entry}
+        label="Help"
+        help="Shown to editors under the field."
+        value=${field.help}
+        onChange=${(text) => change({ help: text || undefined })}
+      />
+      <${Checkbox} value=${field.required} onChange=${(required) => change({ required })}>Required<//>
+      ${hasAssistant() && descriptor}
     <//>
   `;
 }
 
-function Descriptor({ field, onChange }) {
+/**
+ * The field with only the parts that its type takes. A new container gets one child, as it cannot be empty.
+ * @param {Field} typed
+ * @returns {Field}
+ */
+function withPartsOfItsType({ fields, blocks, options, collection, ...rest }) {
+  const field = { ...rest, name: rest.name.trim() };
+  const firstChild = { name: "text", type: "text", ai: { purpose: field.ai?.purpose } };
+  switch (field.type) {
+    case "group":
+    case "list":
+      return { ...field, fields: fields ?? [firstChild] };
+    case "blocks":
+      return { ...field, blocks: blocks ?? { text: [firstChild] } };
+    case "select":
+      return { ...field, options };
+    case "reference":
+      return { ...field, collection: collection ?? currentSession().collections[0].name };
+    default:
+      return field;
+  }
+}
+
+/**
+ * What the assistant is told about a field.
+ * @param {{ field: Field, onChange: (changes: Descriptor) => void }} props
+ */
+function DescriptorFields({ field, onChange }) {
   const open = isOpenToAssistant(field);
-  const hasLength = open && TEXT_TYPES.includes(field.type);
-  const purpose = { value: field.ai?.purpose, onChange: (text) => onChange({ purpose: text || undefined }) };
-  const length = {
-    value: field.ai?.maxChars,
-    onChange: (text) => onChange({ maxChars: Number(text) || undefined }),
-  };
+  const purpose = html`
+    <${Entry}
+      label="Purpose"
+      help="Tells the assistant what belongs here."
+      value=${field.ai?.purpose}
+      onChange=${(text) => onChange({ purpose: text || undefined })}
+    />
+  `;
+  const length = html`
+    <${Entry}
+      label="Most characters"
+      class="short"
+      type="number"
+      min="1"
+      value=${field.ai?.maxChars}
+      onChange=${(text) => onChange({ maxChars: Number(text) || undefined })}
+    />
+  `;
   return html`
     <${Checkbox} value=${open} onChange=${(editable) => onChange({ editable })}>The assistant may write it<//>
-    ${open && html`<${Entry} label="Purpose" help="Tells the assistant what belongs here." ...${purpose} />`}
-    ${hasLength && html`
-      <${Entry} label="Most characters" class="short" type="number" min="1" ...${length} />
-    `}
+    ${open && purpose}
+    ${open && TEXT_TYPES.includes(field.type) && length}
   `;
 }

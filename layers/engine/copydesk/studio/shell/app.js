@@ -1,17 +1,30 @@
-import { loadAssistantStatus, panelOpen } from "../assistant/conversation.js";
-import { focusWanted, Panel } from "../assistant/panel.js";
+// The frame of Studio: it picks the screen for the route, and puts the navigation and the assistant around
+// it.
+
+import { focusWanted } from "../assistant/composer.js";
+import { panelOpen } from "../assistant/conversation.js";
+import { Panel } from "../assistant/panel.js";
+import { loadAssistantStatus } from "../assistant/status.js";
 import { DocumentScreen } from "../content/document.js";
 import { ListScreen, NoCollections } from "../content/list.js";
 import { refKey, tokenRefused } from "../core/api.js";
 import { useMedia, useShortcut } from "../core/hooks.js";
 import { html, useEffect, useErrorBoundary, useLayoutEffect, useState } from "../core/preact.js";
-import { collectionLink, navigate, route } from "../core/router.js";
-import { collectionNamed, hasAssistant, may, session } from "../core/session.js";
+import { collectionLink, isOnScreenLink, navigate, route } from "../core/router.js";
+import {
+  collectionNamed,
+  currentSession,
+  defaultCollection,
+  hasAssistant,
+  may,
+  session,
+  signInFailure,
+} from "../core/session.js";
 import { rememberedStore, useStore } from "../core/store.js";
-import { IconButton } from "../parts/controls.js";
+import { IconButton } from "../parts/buttons.js";
 import { Dialogs, Modal, showDialog } from "../parts/dialog.js";
 import { Missing } from "../parts/screen.js";
-import { Loaded } from "../parts/states.js";
+import { LoadFailure } from "../parts/states.js";
 import { Toast } from "../parts/toast.js";
 import { SetupScreen } from "../setup/setup.js";
 import { AuditScreen } from "../site/audit.js";
@@ -21,13 +34,18 @@ import { Brand, Navigation } from "./navigation.js";
 import { Search } from "./search.js";
 import { SessionEnded, SignIn } from "./sign-in.js";
 
-const SCREENS = new Map([
-  ["content", ["viewer", ContentScreen]],
-  ["audit", ["viewer", AuditScreen]],
-  ["replace", ["editor", ReplaceScreen]],
-  ["changes", ["editor", ChangesScreen]],
-  ["setup", ["admin", SetupScreen]],
-]);
+/** @import { Children } from "../core/preact.js" */
+/** @import { Route, ScreenProps } from "../core/router.js" */
+/** @import { Role } from "../core/wire.js" */
+
+/** @type {{ name: string, role: Role, Screen: (props: ScreenProps) => Children }[]} */
+const SCREENS = [
+  { name: "content", role: "viewer", Screen: ContentScreen },
+  { name: "audit", role: "viewer", Screen: AuditScreen },
+  { name: "replace", role: "editor", Screen: ReplaceScreen },
+  { name: "changes", role: "editor", Screen: ChangesScreen },
+  { name: "setup", role: "admin", Screen: SetupScreen },
+];
 
 // The same widths as in styles/shell.css.
 const NAVIGATION_FITS = "(min-width: 820px)";
@@ -35,12 +53,15 @@ const PANEL_FITS = "(min-width: 1180px)";
 
 const panelDismissed = rememberedStore("panelDismissed");
 
-const focusScreen = () => document.querySelector("main").focus();
+function focusScreen() {
+  document.querySelector("main")?.focus();
+}
 
 export function App() {
-  const { me, error } = useStore(session);
-  if (me) return html`<${Workspace} />`;
-  return error && html`<${SignIn} />`;
+  const signedIn = useStore(session);
+  const failure = useStore(signInFailure);
+  if (signedIn) return html`<${Workspace} />`;
+  return failure && html`<${SignIn} ...${failure} />`;
 }
 
 function Workspace() {
@@ -48,8 +69,11 @@ function Workspace() {
   const refused = useStore(tokenRefused);
   const roomy = useMedia(NAVIGATION_FITS);
   const { open, covers, toggle } = usePanel(current);
-  // A link to the screen that is under the panel changes no route, but must still show that screen.
-  const uncover = ({ target }) => covers && target.closest('a[href^="#/"]') && panelOpen.set(false);
+  /** @param {MouseEvent} event */
+  function uncover(event) {
+    // A link to the screen that is under the panel changes no route, but must still show that screen.
+    if (covers && isOnScreenLink(event)) panelOpen.set(false);
+  }
   useShortcut("k", () => showDialog(Search));
   return html`
     <div class="workspace" onClick=${uncover}>
@@ -68,17 +92,19 @@ function Workspace() {
   `;
 }
 
-/** Beside the screen where there is room for both; otherwise in its place, until the user goes somewhere. */
+/**
+ * The panel stands beside the screen where there is room. Otherwise it covers it until the user goes
+ * somewhere.
+ * @param {Route} current
+ */
 function usePanel(current) {
   const fits = useMedia(PANEL_FITS);
   const open = useStore(panelOpen) && hasAssistant();
   useLayoutEffect(() => {
-    if (!hasAssistant()) return;
+    if (!hasAssistant()) return undefined;
     loadAssistantStatus();
     panelOpen.set(fits && !panelDismissed.get());
-    return panelOpen.subscribe(
-      () => matchMedia(PANEL_FITS).matches && panelDismissed.set(panelOpen.get() ? null : "yes"),
-    );
+    return panelOpen.subscribe(rememberDismissal);
   }, [hasAssistant()]);
   useLayoutEffect(() => {
     if (!fits) panelOpen.set(false);
@@ -92,41 +118,52 @@ function usePanel(current) {
     panelOpen.set(!open);
     focusWanted.set(!open);
   }
-  useShortcut(hasAssistant() && "j", toggle);
+  useShortcut(hasAssistant() ? "j" : null, toggle);
   return { open, covers: open && !fits, toggle };
 }
 
+/** Closing the panel is a preference only where it stood beside the screen. */
+function rememberDismissal() {
+  if (matchMedia(PANEL_FITS).matches) panelDismissed.set(panelOpen.get() ? null : "yes");
+}
+
+/** @param {{ onAssistant: () => void }} props */
 function PhoneBar({ onAssistant }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
+  const menu = html`
+    <${Modal} label="Menu" kind="drawer" onClose=${close}>
+      <${Navigation} onAssistant=${onAssistant} onChoose=${close} />
+    <//>
+  `;
   return html`
     <header class="phone-bar">
       <${IconButton} icon="menu" label="Menu" onClick=${() => setOpen(true)} />
       <${Brand} />
       <${IconButton} icon="search" label="Search" onClick=${() => showDialog(Search)} />
       ${hasAssistant() && html`<${IconButton} icon="sparkles" label="Assistant" onClick=${onAssistant} />`}
-      ${open && html`
-        <${Modal} label="Menu" kind="drawer" onClose=${close}>
-          <${Navigation} onAssistant=${onAssistant} onChoose=${close} />
-        <//>
-      `}
+      ${open && menu}
     </header>
   `;
 }
 
+/** @param {{ route: Route }} props */
 function CurrentScreen({ route: { parts, query } }) {
   const [error, retry] = useErrorBoundary(console.error);
-  useEffect(() => error && retry(), [parts]);
-  if (error) return html`<${Loaded} from=${{ error, reload: retry }} />`;
-  const [role, Screen] = SCREENS.get(parts[0] ?? "content") ?? [];
-  return Screen && may(role)
-    ? html`<${Screen} parts=${parts.slice(1)} query=${query} />`
-    : html`<${Missing} />`;
+  useEffect(() => {
+    if (error) retry();
+  }, [parts]);
+  if (error) return html`<${LoadFailure} error=${error} onRetry=${retry} />`;
+  const [name = "content", ...rest] = parts;
+  const screen = SCREENS.find((each) => each.name === name);
+  if (!screen || !may(screen.role)) return html`<${Missing} />`;
+  return html`<${screen.Screen} parts=${rest} query=${query} />`;
 }
 
+/** @param {ScreenProps} props */
 function ContentScreen({ parts: [name, ...slug], query }) {
-  const { collections, site } = useStore(session);
-  const first = collectionNamed("pages") ?? collections[0];
+  useStore(session);
+  const first = defaultCollection();
   useLayoutEffect(() => {
     if (!name && first) navigate(collectionLink(first.name), { replace: true });
   }, [name, first]);
@@ -134,7 +171,8 @@ function ContentScreen({ parts: [name, ...slug], query }) {
   const collection = collectionNamed(name);
   if (!collection) return html`<${Missing}>This site has no collection named ${name}.<//>`;
   if (!slug.length) return html`<${ListScreen} key=${name} collection=${collection} query=${query} />`;
-  const address = { collection: name, slug: slug.join("/"), locale: query.locale ?? site.defaultLocale };
+  const locale = query.locale ?? currentSession().site.defaultLocale;
+  const address = { collection: name, slug: slug.join("/"), locale };
   return html`
     <${DocumentScreen} key=${refKey(address)} collection=${collection} address=${address} query=${query} />
   `;

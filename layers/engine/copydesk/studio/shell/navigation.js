@@ -1,36 +1,51 @@
+// The navigation, with the user's account and the choice of theme below it.
+
 import { panelOpen } from "../assistant/conversation.js";
 import { html } from "../core/preact.js";
 import { route } from "../core/router.js";
-import { hasAssistant, session, signOut } from "../core/session.js";
+import { currentSession, hasAssistant, signOut } from "../core/session.js";
 import { rememberedStore, useStore } from "../core/store.js";
-import { MODIFIER, sentence } from "../core/words.js";
-import { IconButton } from "../parts/controls.js";
+import { capitalised, MODIFIER } from "../core/words.js";
+import { IconButton } from "../parts/buttons.js";
 import { showDialog } from "../parts/dialog.js";
 import { Icon, LOGO } from "../parts/icon.js";
 import { places } from "./places.js";
 import { Search } from "./search.js";
 
-const THEMES = { system: ["monitor", "light"], light: ["sun", "dark"], dark: ["moon", "system"] };
+/** @import { Place } from "./places.js" */
+
+/** @type {Record<string, { icon: string, next: string }>} */
+const THEMES = {
+  system: { icon: "monitor", next: "light" },
+  light: { icon: "sun", next: "dark" },
+  dark: { icon: "moon", next: "system" },
+};
 
 const theme = rememberedStore("theme");
-const applyTheme = () => (document.documentElement.dataset.theme = theme.get() ?? "system");
+
+function applyTheme() {
+  document.documentElement.dataset.theme = theme.get() ?? "system";
+}
 theme.subscribe(applyTheme);
 applyTheme();
 
 export function Brand() {
-  return html`<a class="brand" href="#/"><img src=${LOGO} alt="" /><span>${session.get().site.name}</span></a>`;
+  return html`
+    <a class="brand" href="#/"><img src=${LOGO} alt="" /><span>${currentSession().site.name}</span></a>
+  `;
 }
 
+/** @param {{ onAssistant: () => void, onChoose?: () => void }} props */
 export function Navigation({ onAssistant, onChoose }) {
-  const path = useStore(route).hash.split("?")[0];
   const open = useStore(panelOpen);
-  const link = ({ href, label, icon }) => html`
-    <a class="place" href=${href} aria-current=${`${path}/`.startsWith(`${href}/`) && "page"}>
-      <${Icon} name=${icon} /><span>${label}</span>
-    </a>
+  const assistant = html`
+    <button type="button" class="place" aria-expanded=${open} onClick=${onAssistant}>
+      <${Icon} name="sparkles" /><span>Assistant</span><kbd aria-hidden="true">${MODIFIER}J</kbd>
+    </button>
   `;
-  const group = ([heading, links]) =>
-    links.length > 0 && html`<p class="places-heading">${heading}</p>${links.map(link)}`;
+  const groups = Object.entries(places()).map(
+    ([heading, links]) => html`<${PlaceGroup} heading=${heading} links=${links} />`,
+  );
   return html`
     <nav class="navigation" aria-label="Main">
       <${Brand} />
@@ -38,29 +53,39 @@ export function Navigation({ onAssistant, onChoose }) {
         <button type="button" class="place" onClick=${() => showDialog(Search)}>
           <${Icon} name="search" /><span>Search</span><kbd aria-hidden="true">${MODIFIER}K</kbd>
         </button>
-        ${hasAssistant() && html`
-          <button type="button" class="place" aria-expanded=${open} onClick=${onAssistant}>
-            <${Icon} name="sparkles" /><span>Assistant</span><kbd aria-hidden="true">${MODIFIER}J</kbd>
-          </button>
-        `}
-        ${Object.entries(places()).map(group)}
+        ${hasAssistant() && assistant}
+        ${groups}
       </div>
       <${Account} />
     </nav>
   `;
 }
 
+/** @param {{ heading: string, links: Place[] }} props */
+function PlaceGroup({ heading, links }) {
+  const [path] = useStore(route).hash.split("?");
+  if (!links.length) return null;
+  const anchors = links.map(({ href, label, icon }) => {
+    const isCurrent = path === href || path.startsWith(`${href}/`);
+    return html`
+      <a class="place" href=${href} aria-current=${isCurrent && "page"}>
+        <${Icon} name=${icon} /><span>${label}</span>
+      </a>
+    `;
+  });
+  return html`<p class="places-heading">${heading}</p>${anchors}`;
+}
+
 function Account() {
-  const { me, capabilities } = session.get();
+  const { me, capabilities } = currentSession();
   const chosen = useStore(theme) ?? "system";
-  const [icon, next] = THEMES[chosen];
+  const { icon, next } = THEMES[chosen];
+  const canSignOut = capabilities.authMode !== "none";
   return html`
     <div class="account">
-      <div><span title=${me.email}>${me.email}</span><span class="muted">${sentence(me.role)}</span></div>
+      <div><span title=${me.email}>${me.email}</span><span class="muted">${capitalised(me.role)}</span></div>
       <${IconButton} icon=${icon} label="Theme: ${chosen}" onClick=${() => theme.set(next)} />
-      ${capabilities.authMode !== "none" && html`
-        <${IconButton} icon="log-out" label="Sign out" onClick=${signOut} />
-      `}
+      ${canSignOut && html`<${IconButton} icon="log-out" label="Sign out" onClick=${signOut} />`}
     </div>
   `;
 }

@@ -1,18 +1,25 @@
-import { accessToken } from "../core/api.js";
+// The sign-in screen, and the notice that a sign-in has expired.
+
+import { ApiError, accessToken, hasStatus } from "../core/api.js";
 import { useAction } from "../core/hooks.js";
 import { startOidcSignIn } from "../core/oidc.js";
 import { html, useState } from "../core/preact.js";
-import { session } from "../core/session.js";
-import { useStore } from "../core/store.js";
-import { Button, Entry, Form } from "../parts/controls.js";
+import { Button } from "../parts/buttons.js";
+import { Entry, Form } from "../parts/controls.js";
 import { LOGO } from "../parts/icon.js";
 import { Failure, Notice } from "../parts/states.js";
 
-export function SignIn() {
-  const { capabilities, error } = useStore(session);
+/** @import { SignInFailure } from "../core/session.js" */
+/** @import { Oidc } from "../core/wire.js" */
+
+const THREE_PART_TOKEN = /^[\w-]+\.[\w-]+\.[\w-]+$/;
+
+/** @param {SignInFailure} props */
+export function SignIn({ capabilities, error }) {
   const retry = () => location.reload();
-  const isDown = !capabilities || error.status === 0 || error.status >= 500;
-  const isFirstVisit = error.status === 401 && !accessToken.get();
+  const serverFailed = error instanceof ApiError && (error.status === 0 || error.status >= 500);
+  const isDown = !capabilities || serverFailed;
+  const isFirstVisit = hasStatus(error, 401) && !accessToken.get();
   const way = capabilities?.oidc
     ? html`<${WithProvider} oidc=${capabilities.oidc} />`
     : html`<${WithLink} />`;
@@ -28,6 +35,7 @@ export function SignIn() {
   `;
 }
 
+/** @param {{ oidc: Oidc }} props */
 function WithProvider({ oidc }) {
   const { run, busy, error } = useAction(() => startOidcSignIn(oidc));
   return html`
@@ -40,9 +48,9 @@ function WithProvider({ oidc }) {
 function WithLink() {
   const [text, setText] = useState("");
   const { run, error } = useAction(() => {
-    const token = text.replace(/\s/g, "").split("#token=").at(-1);
-    if (!/^[\w-]+\.[\w-]+\.[\w-]+$/.test(token))
-      throw new Error("That is not a whole sign-in link. Copy it again.");
+    const link = text.replace(/\s/g, "");
+    const token = link.split("#token=").at(-1) ?? "";
+    if (!THREE_PART_TOKEN.test(token)) throw new Error("That is not a whole sign-in link. Copy it again.");
     accessToken.set(token);
   });
   return html`

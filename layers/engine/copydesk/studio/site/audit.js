@@ -1,4 +1,6 @@
-import { ask, exchanges } from "../assistant/conversation.js";
+// The screen that lists what is wrong across the site, worst first.
+
+import { ask, exchanges, isReplying } from "../assistant/conversation.js";
 import { api } from "../core/api.js";
 import { useContent } from "../core/hooks.js";
 import { html, useState } from "../core/preact.js";
@@ -6,25 +8,40 @@ import { setQuery } from "../core/router.js";
 import { hasAssistant, may } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { count, inWords, number } from "../core/words.js";
-import { Button } from "../parts/controls.js";
+import { Button } from "../parts/buttons.js";
 import { Icon, TONE_ICONS } from "../parts/icon.js";
-import { DocumentLink, refName } from "../parts/labels.js";
+import { DocumentLink, refName } from "../parts/names.js";
 import { CollectionPicker, LocalePicker } from "../parts/pickers.js";
 import { Screen } from "../parts/screen.js";
-import { Empty, Loaded, Notice } from "../parts/states.js";
+import { Empty, Notice, whenLoaded } from "../parts/states.js";
 
-const SEVERITIES = { error: "Errors", warning: "Warnings", info: "Notes" };
+/** @import { Load } from "../core/hooks.js" */
+/** @import { ScreenProps } from "../core/router.js" */
+/** @import { Audit, Finding, Severity } from "../core/wire.js" */
+
+/** @type {{ severity: Severity, label: string }[]} */
+const SEVERITIES = [
+  { severity: "error", label: "Errors" },
+  { severity: "warning", label: "Warnings" },
+  { severity: "info", label: "Notes" },
+];
+/** @type {Partial<Record<string, string>>} */
 const CHECK_NAMES = {
   missing_alt: "Image without alt text",
   orphan: "No link leads here",
   skipped_heading: "Skipped heading level",
   unchecked_link: "Link that cannot be checked",
+  unreadable_page: "Page too intricate to check",
 };
 const SHOWN_AT_FIRST = 5;
 const SHOWN_AT_A_TIME = 50;
 
-const checkName = (check) => CHECK_NAMES[check] ?? inWords(check);
+/** @param {string} check */
+function checkName(check) {
+  return CHECK_NAMES[check] ?? inWords(check);
+}
 
+/** @param {ScreenProps} props */
 export function AuditScreen({ query: { collection, locale } }) {
   const filters = html`
     <${CollectionPicker}
@@ -32,20 +49,27 @@ export function AuditScreen({ query: { collection, locale } }) {
       value=${collection}
       onChange=${(chosen) => setQuery({ collection: chosen })}
     />
-    <${LocalePicker} any="All languages" value=${locale} onChange=${(chosen) => setQuery({ locale: chosen })} />
+    <${LocalePicker}
+      any="All languages"
+      value=${locale}
+      onChange=${(chosen) => setQuery({ locale: chosen })}
+    />
   `;
   return html`
     <${Screen} title="Audit" actions=${filters}>
-      <${Audit} key="${collection} ${locale}" scope=${{ collection, locale }} />
+      <${ScopedAudit} key="${collection} ${locale}" scope=${{ collection, locale }} />
     <//>
   `;
 }
 
-function Audit({ scope }) {
+/** @param {{ scope: { collection?: string, locale?: string } }} props */
+function ScopedAudit({ scope }) {
+  /** @type {Load<Audit>} */
   const audit = useContent(() => api.get("/api/audit", scope));
-  return html`<${Loaded} from=${audit}>${(report) => html`<${Report} ...${report} />`}<//>`;
+  return whenLoaded(audit, (report) => html`<${Report} ...${report} />`);
 }
 
+/** @param {Audit} props */
 function Report({ checked, counts, findings, omitted }) {
   if (!findings.length) {
     return html`
@@ -53,30 +77,43 @@ function Report({ checked, counts, findings, omitted }) {
     `;
   }
   const groups = Map.groupBy(findings, ({ severity, check }) => `${severity} ${check}`);
-  const figure = (severity) => html`
-    <div>
-      <dt><${Icon} name=${TONE_ICONS[severity]} tone=${severity} />${SEVERITIES[severity]}</dt>
-      <dd>${number(counts[severity])}</dd>
-    </div>
+  const figures = SEVERITIES.map(
+    ({ severity, label }) => html`
+      <div>
+        <dt><${Icon} name=${TONE_ICONS[severity]} tone=${severity} />${label}</dt>
+        <dd>${number(counts[severity])}</dd>
+      </div>
+    `,
+  );
+  const omittedNotice = html`
+    <${Notice}>The last ${number(omitted)} are not listed. Choose a collection or a language to see them.<//>
   `;
   return html`
     <div class="stack loose">
       <dl class="figures">
         <div><dt>Pages checked</dt><dd>${number(checked)}</dd></div>
-        ${Object.keys(SEVERITIES).map(figure)}
+        ${figures}
       </dl>
-      ${omitted > 0 && html`
-        <${Notice}>The last ${number(omitted)} are not listed. Choose a collection or a language to see them.<//>
-      `}
+      ${omitted > 0 && omittedNotice}
       ${[...groups].map(([key, found]) => html`<${Check} key=${key} findings=${found} />`)}
     </div>
   `;
 }
 
+/** @param {{ findings: Finding[] }} props */
 function Check({ findings }) {
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   const [{ severity, check }] = findings;
   const left = findings.length - shown;
+  const more = html`
+    <div class="card-foot">
+      <div>
+        <${Button} kind="small" onClick=${() => setShown(shown + SHOWN_AT_A_TIME)}>
+          Show more (${number(left)} left)
+        <//>
+      </div>
+    </div>
+  `;
   return html`
     <section class="card check">
       <div class="card-head">
@@ -87,21 +124,14 @@ function Check({ findings }) {
         </h2>
         <span class="muted">${number(findings.length)}</span>
       </div>
-      <ul>${findings.slice(0, shown).map((finding) => html`<${Finding} finding=${finding} />`)}</ul>
-      ${left > 0 && html`
-        <div class="card-foot">
-          <div>
-            <${Button} kind="small" onClick=${() => setShown(shown + SHOWN_AT_A_TIME)}>
-              Show more (${number(left)} left)
-            <//>
-          </div>
-        </div>
-      `}
+      <ul>${findings.slice(0, shown).map((finding) => html`<${FindingRow} finding=${finding} />`)}</ul>
+      ${left > 0 && more}
     </section>
   `;
 }
 
-function Finding({ finding }) {
+/** @param {{ finding: Finding }} props */
+function FindingRow({ finding }) {
   return html`
     <li>
       <div><${DocumentLink} to=${finding} /><p>${finding.message}</p></div>
@@ -110,9 +140,12 @@ function Finding({ finding }) {
   `;
 }
 
-/** A finding quotes its document, so it travels as context, which the server treats as untrusted. */
+/**
+ * A finding quotes its document, so it travels as context, which the server treats as untrusted.
+ * @param {{ finding: Finding }} props
+ */
 function Fix({ finding: { collection, slug, locale, check, message } }) {
-  const latest = useStore(exchanges).at(-1);
+  const conversation = useStore(exchanges);
   const context = { collection, slug, locale, finding: { check, message } };
   const question = `Fix this audit finding: ${checkName(check).toLowerCase()}.`;
   return html`
@@ -120,7 +153,7 @@ function Fix({ finding: { collection, slug, locale, check, message } }) {
       kind="small"
       icon="sparkles"
       title="Ask the assistant to fix this"
-      disabled=${latest && !latest.done}
+      disabled=${isReplying(conversation)}
       onClick=${() => ask(question, context)}
     >
       Fix<span class="unseen"> ${refName(context)} with the assistant</span>

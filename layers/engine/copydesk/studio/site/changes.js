@@ -1,105 +1,117 @@
-import { api, documentUrl, refKey } from "../core/api.js";
+// The screen that lists who changed what, and undoes it.
+
+import { api, refKey } from "../core/api.js";
 import { useContent, useLoad } from "../core/hooks.js";
 import { html, useState } from "../core/preact.js";
 import { setQuery } from "../core/router.js";
-import { count } from "../core/words.js";
-import { Opener, Pager } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
-import { Byline, DocumentLink, plainly, refName, SourceTag, Tag } from "../parts/labels.js";
+import { count, listed } from "../core/words.js";
+import { EntryHead, Opener, Pager } from "../parts/buttons.js";
+import { Byline, SourceTag, Tag } from "../parts/labels.js";
+import { DocumentLink, refName, withShortNames } from "../parts/names.js";
 import { Screen } from "../parts/screen.js";
-import { Empty, Loaded } from "../parts/states.js";
-import { Change } from "../review/diff.js";
+import { Empty, whenLoaded } from "../parts/states.js";
+import { VersionDiff } from "../review/long-diff.js";
 import { ChangeButton } from "../review/proposal.js";
 
-const PAGE = 25;
+/** @import { Load } from "../core/hooks.js" */
+/** @import { ScreenProps } from "../core/router.js" */
+/** @import { ChangeRecord, Page, Ref } from "../core/wire.js" */
 
+const PAGE_SIZE = 25;
+const DRAFT_ACTIONS = ["create", "save"];
+
+/** @param {ScreenProps} props */
 export function ChangesScreen({ query }) {
   const offset = Number(query.offset) || 0;
-  const page = useContent(() => api.get("/api/changes", { limit: PAGE, offset }), [offset]);
-  const entry = (change) => html`<${Entry} key=${change.id} change=${change} />`;
+  /** @type {Load<Page<ChangeRecord>>} */
+  const page = useContent(() => api.get("/api/changes", { limit: PAGE_SIZE, offset }), [offset]);
   const nothing = html`
     <${Empty} icon="rotate-ccw-clock" title="No changes yet">
       Every save, publish and deletion is listed here, and can be undone.
     <//>
   `;
-  return html`
-    <${Screen} title="Changes">
-      <${Loaded} from=${page}>
-        ${({ items, hasMore }) => html`
-          ${items.length ? html`<ol class="entries">${items.map(entry)}</ol>` : nothing}
-          <${Pager}
-            offset=${offset}
-            size=${PAGE}
-            shown=${items.length}
-            hasMore=${hasMore}
-            onChange=${(next) => setQuery({ offset: next })}
-          />
-        `}
-      <//>
-    <//>
-  `;
+  const list = whenLoaded(page, ({ items, hasMore }) => {
+    const entries = items.map((change) => html`<${ChangeEntry} key=${change.id} change=${change} />`);
+    return html`
+      ${items.length ? html`<ol class="entries">${entries}</ol>` : nothing}
+      <${Pager}
+        offset=${offset}
+        size=${PAGE_SIZE}
+        shown=${items.length}
+        hasMore=${hasMore}
+        onChange=${(next) => setQuery({ offset: next })}
+      />
+    `;
+  });
+  return html`<${Screen} title="Changes">${list}<//>`;
 }
 
-function Entry({ change }) {
+/** @param {{ change: ChangeRecord }} props */
+function ChangeEntry({ change }) {
   const [open, setOpen] = useState(false);
-  const publishable = change.actions.every((action) => ["create", "save"].includes(action));
+  const documents = change.count - (change.subjects?.length ?? 0);
+  const showsCount = change.count > 1 && documents > 0;
   return html`
     <li class="entry">
       <div class="entry-row">
-        <button type="button" class="entry-head" aria-expanded=${open} onClick=${() => setOpen(!open)}>
-          <${Icon} name=${open ? "chevron-down" : "chevron-right"} />
+        <${EntryHead} open=${open} onChange=${setOpen}>
           <span class="entry-text">
-            <strong>${plainly(change.title, change.documents)}</strong>
+            <strong>${withShortNames(change.title, change.documents)}</strong>
             <span>
               <${Byline} of=${change} />
-              ${change.count > 1 && html`<span class="muted"> · ${count(change.count, "document")}</span>`}
+              ${showsCount && html`<span class="muted"> · ${count(documents, "document")}</span>`}
             </span>
           </span>
           <${SourceTag} source=${change.source} />
           ${!change.complete && html`<${Tag} tone="red">Unfinished<//>`}
-        </button>
+        <//>
         <${ChangeButton} id=${change.id} action="undo" kind="quiet small" />
       </div>
-      ${open && html`<${Touched} id=${change.id} publishable=${publishable} />`}
+      ${open && html`<${Touched} change=${change} />`}
     </li>
   `;
 }
 
-function Touched({ id, publishable }) {
-  const change = useLoad(() => api.get(`/api/changes/${encodeURIComponent(id)}`));
-  const list = ({ documents }) => html`
-    <ul class="card documents">
-      ${documents.map(
-        (each) => html`
+/**
+ * The list's entry has only the first few documents, so this loads them all.
+ * @param {{ change: ChangeRecord }} props
+ */
+function Touched({ change: { id, actions, subjects = [] } }) {
+  /** @type {Load<ChangeRecord>} */
+  const whole = useLoad(() => api.get(`/api/changes/${encodeURIComponent(id)}`));
+  const isPublishable = !subjects.length && actions.every((action) => DRAFT_ACTIONS.includes(action));
+  const list = whenLoaded(whole, ({ documents }) => {
+    const rows = documents.map(
+      (each) =>
+        html`
           <${TouchedDocument} key=${refKey(each)} document=${each} startsOpen=${documents.length === 1} />
         `,
-      )}
-    </ul>
+    );
+    return rows.length > 0 && html`<ul class="card documents">${rows}</ul>`;
+  });
+  const subjectsNote = html`
+    <p class="muted">This changed ${listed(subjects)}. Undo shows the difference before it asks.</p>
   `;
   return html`
     <div class="entry-body">
-      ${publishable && html`<div><${ChangeButton} id=${id} action="publish" /></div>`}
-      <${Loaded} from=${change}>${list}<//>
+      ${isPublishable && html`<div><${ChangeButton} id=${id} action="publish" /></div>`}
+      ${subjects.length > 0 && subjectsNote}
+      ${list}
     </div>
   `;
 }
 
+/** @param {{ document: Ref & { version: number }, startsOpen: boolean }} props */
 function TouchedDocument({ document, startsOpen }) {
   const [open, setOpen] = useState(startsOpen);
+  const { version } = document;
   return html`
     <li>
       <div class="document-head">
         <${DocumentLink} to=${document} />
-        <${Opener} open=${open} onChange=${setOpen} name=${refName(document)}>Version ${document.version}<//>
+        <${Opener} open=${open} onChange=${setOpen} name=${refName(document)}>Version ${version}<//>
       </div>
-      ${open && html`<${Difference} document=${document} />`}
+      ${open && html`<${VersionDiff} of=${document} from=${version - 1} to=${version} />`}
     </li>
   `;
-}
-
-function Difference({ document }) {
-  const difference = useLoad(() =>
-    api.get(documentUrl("diff", document, { from: document.version - 1, to: document.version })),
-  );
-  return html`<${Loaded} from=${difference}>${(change) => html`<${Change} change=${change} />`}<//>`;
 }

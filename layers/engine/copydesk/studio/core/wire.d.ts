@@ -1,0 +1,198 @@
+// The shapes of the server's JSON, as far as Studio reads them. Only the type check loads this file.
+
+export type Role = "viewer" | "editor" | "admin";
+export type Severity = "error" | "warning" | "info";
+export type Source = "human" | "ai" | "import";
+
+/** A user's own JSON, by key. */
+export type Values = Record<string, unknown>;
+export type Page<Item> = { items: Item[]; hasMore: boolean };
+export type Fault = { path: string; reason: string };
+export type Flag = { kind: string; message: string };
+
+// The site and its user
+
+export type Oidc = { authorizationEndpoint: string; tokenEndpoint: string; clientId: string; scopes: string };
+export type Capabilities = { authMode: string; urls: { chat: string; confirm: string }; oidc?: Oidc };
+export type User = { email: string; role: Role; assistant: boolean };
+export type Site = { name: string; baseUrl?: string; defaultLocale: string; locales: string[] };
+
+// Collections and documents
+
+export type Descriptor = { purpose?: string; maxChars?: number; keep?: string[]; editable?: boolean };
+
+export interface Field {
+  name: string;
+  type: string;
+  label?: string;
+  help?: string;
+  required?: boolean;
+  options?: string[];
+  collection?: string;
+  fields?: Field[];
+  blocks?: Record<string, Field[]>;
+  ai?: Descriptor;
+}
+
+/** A collection as an admin writes it. `path` is false if its documents are not pages. */
+export type Definition = { name: string; label?: string; path?: string | false; fields?: Field[] };
+export type Collection = Definition & { version: number };
+/** `path` is the field's path before the rename, and `to` is its new name. */
+export type Rename = { path: string; to: string };
+
+export type Ref = { collection: string; slug: string; locale?: string };
+export type Content = { fields: Values; body: string; seo: Values };
+export type Standing = {
+  version: number;
+  liveVersion?: number | null;
+  status: string;
+  sameAsLive?: boolean;
+  hasUnpublishedChanges?: boolean;
+};
+/** Version 0 stands for a document that does not exist. Only the answer to a save has `flags`. */
+export type Document = Ref & Standing & Partial<Content> & { flags?: Flag[] };
+export type Listed = Ref & Standing & { title?: string; snippet?: string; updatedAt?: string };
+export type Lock = { holder: string; mine: boolean; expiresAt: string };
+
+export type Authorship = { changedBy: string; createdAt: string; source: Source };
+export type Version = Authorship & { version: number; actions: string[]; changed?: string[] };
+
+/** An entry of Changes. `subjects` names what it touched besides documents, such as the style guide. */
+export interface ChangeRecord extends Authorship {
+  id: string;
+  title: string;
+  count: number;
+  actions: string[];
+  complete: boolean;
+  documents: (Ref & { version: number })[];
+  subjects?: string[];
+}
+
+// Differences
+
+export type Piece = { op: "same" | "add" | "remove"; text: string };
+export type Hunk = Piece[];
+/** A large value has `hunks` alone. */
+export type ValueDifference = { before?: unknown; after?: unknown; hunks?: Hunk[] };
+export type Difference = { fields?: (ValueDifference & { name: string })[]; body?: ValueDifference };
+export type StatusMove = { before: string | null; after: string | null };
+
+/** What changes in one document (`ref`) or in something else (`subject`). */
+export interface Change extends Difference {
+  ref?: Ref;
+  subject?: string;
+  baseVersion: number;
+  status?: StatusMove;
+  /** The draft's own difference, where that is not the same as the live page's. */
+  draft?: Difference;
+  flags?: Flag[];
+  /** Whether one answer could not hold all of it. */
+  cut?: boolean;
+}
+
+// Activities and proposals
+
+export type Pending = {
+  token: string;
+  kind: string;
+  title: string;
+  confirmLabel: string;
+  destructive: boolean;
+  expiresAt: string;
+};
+export type Impact = { path: string; action: string; documents: number; message: string };
+export type Finding = Ref & { severity: Severity; check: string; message: string };
+export type TextToCopy = { title: string; items: { label: string; text: string }[] };
+
+export interface Activity {
+  id: string;
+  summary: string;
+  status: "done" | "failed" | "pending" | "proposed";
+  documents: (Ref & { version?: number })[];
+  changes?: Change[];
+  omitted?: number;
+  pending?: Pending;
+  proposal?: TextToCopy;
+  findings?: Finding[];
+  rejected?: Fault[];
+  flags?: Flag[];
+  replaces?: string[];
+  impact?: Impact[];
+}
+
+/** An activity that waits for Confirm. */
+export type PendingActivity = Activity & { pending: Pending };
+export type Preview = { changes: Change[]; hasMore: boolean; nextPart?: number | null };
+export type Result = Partial<Ref> & { status: "done" | "failed" | "skipped"; message: string };
+export type Confirmation = { ok: boolean; changeId?: string; results: Result[]; remaining?: number };
+
+// The assistant
+
+export type ChatLimits = { maxHistoryMessages: number; maxInputChars: number };
+export type TokenUsage = { inputTokens: number; outputTokens: number };
+export type ChatContext = Partial<Ref> & { finding?: { check: string; message: string } };
+
+export interface AssistantStatus {
+  configured: boolean;
+  provider?: string;
+  providers?: { provider: string; label: string }[];
+  scripted?: { examples: string[] };
+  limits: ChatLimits;
+  error?: string;
+}
+
+export type ChatEvent =
+  | { type: "text"; text: string }
+  | { type: "tool"; id: string; label: string }
+  | { type: "activity"; activity: Activity }
+  | ({ type: "usage" } & TokenUsage)
+  | { type: "error"; message: string; code: string }
+  | { type: "done"; reason: string };
+
+// Audit and Setup
+
+export type Audit = {
+  checked: number;
+  counts: Record<Severity, number>;
+  findings: Finding[];
+  omitted: number;
+};
+export type BannedTerm = { term: string; use?: string };
+export type StyleGuide = { text: string; bannedTerms: BannedTerm[]; version: number };
+
+export interface Spending {
+  limits: { requestsPerMinute: number; siteTokensPerMonth: number; userTokensPerDay: number };
+  siteTokensThisMonth: number;
+  yourTokensToday: number;
+}
+
+export type ProviderTest = { ok: boolean; message: string; code?: string };
+
+export interface ProviderSettings {
+  provider: string;
+  label: string;
+  enabled: boolean;
+  /** Whether it is switched on and has all that it needs. If not, `problem` says why. */
+  on: boolean;
+  problem?: string;
+  editable: string[];
+  fixed: string[];
+  /** Where its key comes from. The key itself is never sent. */
+  key?: string;
+  needsKey: boolean;
+  model?: string;
+  defaultModel?: string;
+  baseUrl?: string;
+  defaultBaseUrl?: string;
+  region?: string;
+  contextSize?: number;
+  /** Absent if it was never tested, or its settings have changed since. */
+  lastTest?: ProviderTest;
+}
+
+export interface ProviderSetup {
+  provider?: string;
+  pinned?: string;
+  assistant: { provider?: string };
+  providers: ProviderSettings[];
+}

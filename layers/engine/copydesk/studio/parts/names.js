@@ -1,0 +1,115 @@
+// Names documents and fields as an editor knows them.
+
+import { isObject, ownValue } from "../core/json.js";
+import { html } from "../core/preact.js";
+import { documentLink } from "../core/router.js";
+import { collectionNamed, currentSession } from "../core/session.js";
+import { inWords, labelOf } from "../core/words.js";
+
+/** @import { Field, Ref, Values } from "../core/wire.js" */
+
+/**
+ * "pages/about", followed by the locale unless it is the site's default.
+ * @param {Partial<Ref>} ref
+ */
+export function refName({ collection, slug, locale }) {
+  const name = `${collection}/${slug}`;
+  const isDefault = !locale || locale === currentSession().site.defaultLocale;
+  return isDefault ? name : `${name} (${locale})`;
+}
+
+/** @param {{ to: Ref }} props */
+export function DocumentLink({ to }) {
+  return html`<a class="ref" href=${documentLink(to)}>${refName(to)}</a>`;
+}
+
+/**
+ * The server's sentences always give the locale.
+ * @param {Ref} ref
+ */
+function serverName({ collection, slug, locale }) {
+  return `${collection}/${slug} (${locale})`;
+}
+
+/**
+ * Whether one of the server's sentences is about a single document, and names it.
+ * @param {string} text
+ * @param {Ref[]} refs
+ */
+export function namesItsDocument(text, refs) {
+  return refs.length === 1 && text.includes(serverName(refs[0]));
+}
+
+/**
+ * One of the server's sentences, with `refs` named as the rest of Studio names them.
+ * @param {string} text
+ * @param {Ref[]} refs
+ */
+export function withShortNames(text, refs) {
+  let shortened = text;
+  for (const ref of refs) shortened = shortened.replaceAll(serverName(ref), () => refName(ref));
+  return shortened;
+}
+
+/**
+ * One of the server's sentences, with a link where it names its one document.
+ * @param {{ text: string, refs: Ref[] }} props
+ */
+export function Linked({ text, refs }) {
+  if (!namesItsDocument(text, refs)) return text;
+  const [ref] = refs;
+  const [before, ...after] = text.split(serverName(ref));
+  return html`${before}<${DocumentLink} to=${ref} />${after.join(refName(ref))}`;
+}
+
+/**
+ * `sections.0.button.label` reads "Sections › 1 › Button › Label". Inside a block, a field's own label is
+ * known only if `document` has its values, since they say which type of block it is.
+ * @param {(Ref & { fields?: Values }) | undefined} document
+ * @param {string} path
+ */
+export function pathLabel(document, path) {
+  let fields = collectionNamed(document?.collection)?.fields;
+  /** @type {Field | undefined} */
+  let field;
+  /** @type {unknown} */
+  let value = document?.fields;
+  const labels = [];
+  for (const step of path.split(".")) {
+    value = childOf(value, step);
+    if (/^\d+$/.test(step)) {
+      labels.push(Number(step) + 1);
+      if (field?.blocks) fields = itemFields(field, value);
+      continue;
+    }
+    field = fields?.find(({ name }) => name === step);
+    fields = field?.fields;
+    if (field) labels.push(labelOf(field));
+    else if (step === "seo" && labels.length === 0) labels.push("Schema.org");
+    else labels.push(inWords(step));
+  }
+  return labels.join(" › ");
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} step
+ * @returns {unknown}
+ */
+function childOf(value, step) {
+  if (Array.isArray(value)) return value[Number(step)];
+  return isObject(value) ? ownValue(value, step) : undefined;
+}
+
+/**
+ * The fields of one item of a list, or of one block. There are none for an item that the schema does not
+ * describe.
+ * @param {Field} field
+ * @param {unknown} item
+ */
+export function itemFields({ fields, blocks }, item) {
+  if (!isObject(item)) return undefined;
+  if (!blocks) return fields;
+  const type = String(item.type);
+  return Object.hasOwn(blocks, type) ? blocks[type] : undefined;
+}

@@ -1,0 +1,52 @@
+// Shows what the server's code wants a reviewer to look at.
+
+import { html, useState } from "../core/preact.js";
+import { count, faultSentence } from "../core/words.js";
+import { LinkButton } from "../parts/buttons.js";
+import { Icon } from "../parts/icon.js";
+
+/** @import { Fault, Flag } from "../core/wire.js" */
+
+const FLAGS_AT_FIRST = 4;
+const MOST_REJECTED_UNFOLDED = 3;
+
+/**
+ * The server puts the gravest first.
+ * @param {{ flags?: Flag[] }} props
+ */
+export function Flags({ flags = [] }) {
+  const [opened, setOpened] = useState(false);
+  if (!flags.length) return null;
+  const hidden = flags.length - FLAGS_AT_FIRST;
+  // The button takes a line of its own, so it never stands for just one flag.
+  const folded = !opened && hidden > 1;
+  const shown = folded ? flags.slice(0, FLAGS_AT_FIRST) : flags;
+  const more = html`<li><${LinkButton} onClick=${() => setOpened(true)}>${hidden} more to look at<//></li>`;
+  return html`
+    <ul class="flags" aria-label="Look at these">
+      ${shown.map(flagItem)}
+      ${folded && more}
+    </ul>
+  `;
+}
+
+/** @param {Flag} flag */
+function flagItem({ kind, message }) {
+  return html`<li><${Icon} name=${kind === "goes_live" ? "globe" : "flag"} /><span>${message}</span></li>`;
+}
+
+/**
+ * The paths that were left out of a write, each with its reason.
+ * @param {{ rejected?: Fault[] }} props
+ */
+export function Rejected({ rejected = [] }) {
+  if (!rejected.length) return null;
+  return html`
+    <details class="rejected" open=${rejected.length <= MOST_REJECTED_UNFOLDED}>
+      <summary>${count(rejected.length, "thing was", "things were")} left out</summary>
+      <ul>
+        ${rejected.map(({ path, reason }) => html`<li><code>${path}</code>${faultSentence("", reason)}</li>`)}
+      </ul>
+    </details>
+  `;
+}
