@@ -37,31 +37,55 @@ ICONS = """
     square square-pen sun trash triangle-exclamation-point undo-2 x
 """
 
+# Beside each script is a file that tells the type check where its types are. Browsers never load these.
+DECLARATIONS = {
+    "preact.d.ts": 'export * from "preact";\n',
+    "hooks.d.ts": 'export * from "preact/hooks";\n',
+    "htm.d.ts": 'export { default } from "htm";\n',
+    "markdown-it.d.ts": 'export { default } from "markdown-it";\n',
+    "icons.d.ts": (
+        "declare const shapes: Record<string, [tag: string, attributes: Record<string, string>][]>;\n"
+        "export default shapes;\n"
+    ),
+}
 
-def unpacked(package: str) -> dict[str, bytes]:
+SOURCE_MAP_COMMENT = re.compile(rb"//# sourceMappingURL=\S+\s*$")
+
+
+def download(package: str) -> dict[str, bytes]:
+    """The files of an npm package, by their paths inside it."""
+    files = {}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            ["npm", "pack", "--silent", package], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
+        command = ["npm", "pack", "--silent", "--no-update-notifier", package]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         with tarfile.open(next(Path(folder).iterdir())) as archive:
-            files = ((member.name, archive.extractfile(member)) for member in archive)
-            return {name.removeprefix("package/"): file.read() for name, file in files if file}
+            for member in archive:
+                if file := archive.extractfile(member):
+                    files[member.name.removeprefix("package/")] = file.read()
+    return files
+
+
+def icons_module(all_icons: bytes) -> bytes:
+    shapes = json.loads(all_icons)
+    lines = ["export default {"]
+    for icon in sorted(ICONS.split()):
+        lines.append(f"  {json.dumps(icon)}: {json.dumps(shapes[icon])},")
+    lines.append("};\n")
+    return "\n".join(lines).encode()
 
 
 def for_the_browser(name: str, content: bytes) -> bytes:
     if name == "icons.js":
-        shapes = json.loads(content)
-        lines = (f"  {json.dumps(icon)}: {json.dumps(shapes[icon])},\n" for icon in sorted(ICONS.split()))
-        return f"export default {{\n{''.join(lines)}}};\n".encode()
+        return icons_module(content)
     if name.endswith(".js"):
         # A bare import needs an import map, which is an inline script. The source maps are not copied.
         content = content.replace(b'from"preact"', b'from"./preact.js"')
-        return re.sub(rb"//# sourceMappingURL=\S+\s*$", b"", content)
+        return SOURCE_MAP_COMMENT.sub(b"", content)
     return content
 
 
 def main() -> None:
-    packages = {package: unpacked(package) for package in PACKAGES}
+    packages = {package: download(package) for package in PACKAGES}
     shutil.rmtree(VENDOR, ignore_errors=True)
     VENDOR.mkdir(parents=True)
     licences = []
@@ -71,6 +95,8 @@ def main() -> None:
         licence = next(content for name, content in files.items() if name.startswith("LICENSE"))
         licences.append(f"==== {package} ====\n\n{licence.decode().strip()}\n")
     (VENDOR / "LICENSES.txt").write_text("\n".join(licences), "utf-8")
+    for name, declaration in DECLARATIONS.items():
+        (VENDOR / name).write_text(declaration, "utf-8")
 
 
 if __name__ == "__main__":
