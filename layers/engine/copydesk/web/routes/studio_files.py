@@ -1,4 +1,4 @@
-"""Studio's files, under a Content-Security-Policy that lets a page reach this site's own origins alone."""
+"""Serves Studio's files, under a Content-Security-Policy that allows only this site's own origins."""
 
 import hashlib
 from contextlib import suppress
@@ -37,39 +37,55 @@ def to_studio() -> Response:
 
 @router.get("/studio/")
 def page(services: TheServices) -> Response:
-    text = (_FOLDER / "index.html").read_text("utf-8").replace("{build}", f"/studio/{_build()}")
-    policy = f"{_POLICY}; connect-src {' '.join(_reachable(services))}"
-    headers = {"content-security-policy": policy, "referrer-policy": "same-origin"}
+    template = (_FOLDER / "index.html").read_text("utf-8")
+    text = template.replace("{build}", f"/studio/{_build()}")
+    sources = " ".join(_connect_sources(services))
+    headers = {
+        "content-security-policy": f"{_POLICY}; connect-src {sources}",
+        "referrer-policy": "same-origin",
+    }
     return Response(text, media_type="text/html", headers=headers)
 
 
 @router.get("/studio/{build}/{name:path}")
 def file(build: str, name: str) -> Response:
     """The address names the build, so a browser keeps each file and does not run a function for it again."""
-    if name not in _files():
+    content = _files().get(name)
+    if content is None:
         raise NotFound("Studio has no such file.")
-    keeping = "public, max-age=31536000, immutable" if build == _build() else "no-store"
-    return Response(
-        _files()[name], media_type=_MEDIA_TYPES[Path(name).suffix], headers={"cache-control": keeping}
-    )
+    caching = "public, max-age=31536000, immutable" if build == _build() else "no-store"
+    media_type = _MEDIA_TYPES[Path(name).suffix]
+    return Response(content, media_type=media_type, headers={"cache-control": caching})
 
 
-def _reachable(services: Services) -> list[str]:
-    urls, issuer = services.site.settings.urls, services.sign_in.issuer
+def _connect_sources(services: Services) -> list[str]:
+    """The origins that the page may call: its own, chat's, confirm's and the identity provider's."""
+    urls = services.site.settings.urls
     addresses = [urls.chat, urls.confirm]
-    # While the issuer is down the page is served all the same, and says so when it asks how to sign in.
-    with suppress(CopydeskError):
-        addresses.append(issuer.discovery.token_endpoint if issuer else None)
-    origins = (f"{each.scheme}://{each.netloc}" for each in map(urlsplit, filter(None, addresses)))
+    if issuer := services.sign_in.issuer:
+        # While the issuer is down the page is served all the same, and says so when it asks how to sign in.
+        with suppress(CopydeskError):
+            addresses.append(issuer.discovery.token_endpoint)
+    origins = [_origin(address) for address in addresses if address]
     return ["'self'", *dict.fromkeys(origins)]
+
+
+def _origin(address: str) -> str:
+    parts = urlsplit(address)
+    return f"{parts.scheme}://{parts.netloc}"
 
 
 @cache
 def _files() -> dict[str, bytes]:
-    paths = (path for path in sorted(_FOLDER.rglob("*")) if path.suffix in _MEDIA_TYPES)
-    return {path.relative_to(_FOLDER).as_posix(): path.read_bytes() for path in paths}
+    files = {}
+    for path in sorted(_FOLDER.rglob("*")):
+        if path.suffix in _MEDIA_TYPES:
+            files[path.relative_to(_FOLDER).as_posix()] = path.read_bytes()
+    return files
 
 
 @cache
 def _build() -> str:
-    return hashlib.sha256(b"".join(_files().values())).hexdigest()[:12]
+    """A name for this set of files, which changes when any of them does."""
+    contents = b"".join(_files().values())
+    return hashlib.sha256(contents).hexdigest()[:12]
