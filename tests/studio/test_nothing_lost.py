@@ -106,7 +106,7 @@ def read_every_part(tab, place):
 def test_a_difference_too_large_for_one_answer_is_read_in_parts(stage, monkeypatch):
     monkeypatch.setattr("copydesk.writes.fitting.MAX_ANSWER_BYTES", 6_000)
     monkeypatch.setattr("copydesk.writes.fitting._PART_BYTES", 6_000)
-    monkeypatch.setattr("copydesk.writes.propose._SHOWN_BYTES", 1_000)
+    monkeypatch.setattr("copydesk.writes.propose.within", lambda difference, room: None)
     lines = [f"Step {number}: turn the sprocket." for number in range(120)]
     stage.save("pages/steps", {"title": "Steps"}, "\n\n".join(lines))
     tab = stage.open("replace")

@@ -8,7 +8,7 @@ import { Icon } from "../parts/icon.js";
 import { pathLabel } from "../parts/names.js";
 import { allHunks, hunksOf, isEdit, linesOf } from "./hunks.js";
 
-/** @import { Change, Difference, Hunk, Piece, Ref, StatusMove, ValueDifference } from "../core/wire.js" */
+/** @import { Change, Difference, Hunk, Piece, StatusMove, ValueDifference } from "../core/wire.js" */
 
 const FATES = { add: "Added", remove: "Removed", same: undefined };
 // Joiners and variation selectors are left alone inside a word or an emoji, where they are ordinary spelling.
@@ -23,20 +23,20 @@ const EXCERPT_PIECE_CHARACTERS = 400;
  * @param {{ change: Change }} props
  */
 export function Diff({ change }) {
-  const { ref, draft } = change;
+  const { draft } = change;
   const move = statusMove(change);
   const showsOwn = !move || hasValues(change);
   const bothSides = html`
     <p class="change-side">On the live page</p>
-    <${Values} of=${ref} difference=${change} />
+    <${Values} of=${change} difference=${change} />
     <p class="change-side">In the draft</p>
-    <${Values} of=${ref} difference=${draft} />
+    <${Values} of=${change} difference=${draft} />
   `;
   return html`
     <div class="change">
       ${move && html`<${StatusChange} move=${move} />`}
       ${draft && bothSides}
-      ${!draft && showsOwn && html`<${Values} of=${ref} difference=${change} />`}
+      ${!draft && showsOwn && html`<${Values} of=${change} difference=${change} />`}
     </div>
   `;
 }
@@ -74,30 +74,30 @@ function StatusChange({ move: { before, after } }) {
   `;
 }
 
-/** @param {{ of?: Ref, difference: Difference }} props */
-function Values({ of: ref, difference }) {
+/** @param {{ of: Change, difference: Difference }} props */
+function Values({ of: { ref, cut }, difference }) {
   if (!hasValues(difference)) return html`<p class="muted">The content is the same.</p>`;
   const { fields = [], body } = difference;
   const fieldValues = fields.map(
     (field) => html`
-    <${Value} key=${field.name} label=${pathLabel(ref, field.name)} value=${field} />
+    <${Value} key=${field.name} label=${pathLabel(ref, field.name)} value=${field} cut=${cut} />
   `,
   );
   return html`
     ${fieldValues}
-    ${body && html`<${Value} label=${ref ? "Body" : "Text"} value=${body} isBody />`}
+    ${body && html`<${Value} label=${ref ? "Body" : "Text"} value=${body} cut=${cut} isBody />`}
   `;
 }
 
-/** @param {{ label: string, value: ValueDifference, isBody?: boolean }} props */
-function Value({ label, value, isBody = false }) {
+/** @param {{ label: string, value: ValueDifference, cut?: boolean, isBody?: boolean }} props */
+function Value({ label, value, cut, isBody = false }) {
   const [showsWhole, setShowsWhole] = useState(false);
   const hunks = hunksOf(value);
   const pieces = hunks.flat();
   const whole = typeof value.after === "string" ? value.after : "";
   const hidesText = isBody && lengthAfter(pieces) < whole.trimEnd().length;
-  // A text that comes or goes whole is marked once, and is left easy to read.
-  const fate = pieces.length === 1 ? FATES[pieces[0].op] : undefined;
+  // A text that comes or goes whole is marked once, and is left easy to read. A part may not be all of it.
+  const fate = pieces.length === 1 && !cut ? FATES[pieces[0].op] : undefined;
   const marksLines = isBody && !fate;
 
   const toggle = html`
