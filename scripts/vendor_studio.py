@@ -32,9 +32,9 @@ PACKAGES = {
 
 ICONS = """
     arrow-down arrow-left arrow-right arrow-up check chevron-down chevron-left chevron-right circle-check
-    circle-exclamation-point clock copy file-text files flag globe heading-2 image info italic letter-b link
-    list list-checks lock log-out menu monitor moon plus replace rotate-ccw-clock search settings-2 sparkles
-    square square-pen sun trash triangle-exclamation-point undo-2 x
+    circle-exclamation-point clock copy file-text files flag globe heading-2 image inbox info italic letter-b
+    link list list-checks lock log-out menu message-square monitor moon plus replace rotate-ccw-clock search
+    settings-2 sparkles square square-pen sun trash triangle-exclamation-point undo-2 x
 """
 
 # Beside each script is a file that tells the type check where its types are. Browsers never load these.

@@ -26,9 +26,12 @@ _WHOLE_TEXT_DOCUMENTS = 10
 _CLASHES_BYTES = 300_000
 
 
-def list_reviews(site: Site, status: ReviewStatus | None, offset: int, limit: int) -> list[Review]:
+def list_reviews(
+    site: Site, status: ReviewStatus | None, offset: int, limit: int, *, finished: bool | None = None
+) -> list[Review]:
     """Newest first."""
-    finished = None if status is None else status in ("published", "closed")
+    if finished is None and status is not None:
+        finished = status in ("published", "closed")
     needed = site.settings.review.approvals
     reviews = site.store.reviews.newest(finished=finished)
     wanted = (each for each in reviews if status in (None, status_of(each, needed)))

@@ -133,6 +133,8 @@ export const api = {
   post: (path, body = {}) => call("POST", path, body),
   /** @type {<Answer>(path: string, body?: object) => Promise<Answer>} */
   put: (path, body = {}) => call("PUT", path, body),
+  /** @type {<Answer>(path: string, body: object) => Promise<Answer>} */
+  patch: (path, body) => call("PATCH", path, body),
   /** @type {(path: string) => Promise<unknown>} */
   delete: (path) => call("DELETE", path),
 };

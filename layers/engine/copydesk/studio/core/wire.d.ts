@@ -15,7 +15,13 @@ export type Flag = { kind: string; message: string };
 export type Oidc = { authorizationEndpoint: string; tokenEndpoint: string; clientId: string; scopes: string };
 export type Capabilities = { authMode: string; urls: { chat: string; confirm: string }; oidc?: Oidc };
 export type User = { email: string; role: Role; assistant: boolean };
-export type Site = { name: string; baseUrl?: string; defaultLocale: string; locales: string[] };
+export type Site = {
+  name: string;
+  baseUrl?: string;
+  defaultLocale: string;
+  locales: string[];
+  approvalsNeeded: number;
+};
 
 // Collections and documents
 
@@ -99,6 +105,8 @@ export type Pending = {
   confirmLabel: string;
   destructive: boolean;
   expiresAt: string;
+  /** Whether confirming would be refused, so that it has to become a review. */
+  needsApproval?: boolean;
 };
 export type Impact = { path: string; action: string; documents: number; message: string };
 export type Finding = Ref & { severity: Severity; check: string; message: string };

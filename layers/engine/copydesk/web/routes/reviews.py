@@ -83,10 +83,14 @@ def create_review(user: Editor, site: TheSite, asked: ReviewWanted) -> ShownRevi
 
 @router.get("")
 def list_reviews(
-    user: Viewer, site: TheSite, window: TheWindow, status: ReviewStatus | None = None
+    user: Viewer,
+    site: TheSite,
+    window: TheWindow,
+    status: ReviewStatus | None = None,
+    finished: bool | None = None,
 ) -> Paged[ShownReview]:
-    """Newest first."""
-    reviews = read_review.list_reviews(site, status, window.offset, window.to_read)
+    """Newest first. `finished` chooses those that are published or closed, or all the others."""
+    reviews = read_review.list_reviews(site, status, window.offset, window.to_read, finished=finished)
     return window.page([shown_review(site, user, review) for review in reviews])
 
 
