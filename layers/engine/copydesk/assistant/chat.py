@@ -12,6 +12,7 @@ from copydesk.assistant.loop import Loop
 from copydesk.assistant.prompt import request_prompt, standing_prompt
 from copydesk.assistant.request import ChatRequest
 from copydesk.assistant.stop import should_stop
+from copydesk.assistant.waiting import WaitingCards
 from copydesk.errors import CopydeskError
 from copydesk.operations.budget import Budget, LimitReached
 from copydesk.operations.site_view import SiteView
@@ -22,6 +23,7 @@ from copydesk.store.site import Site
 from copydesk.tools.enrichment import Enricher
 from copydesk.tools.frames import Frames
 from copydesk.tools.reading import ReadingProgress
+from copydesk.tools.review_source import ReviewSource
 from copydesk.tools.tool import Tool, ToolContext
 from copydesk.tools.toolbox import Toolbox
 from copydesk.writes.staging import Staging
@@ -94,27 +96,37 @@ class Chat:
 
     async def _converse(self, events: Events, stop: anyio.CancelScope) -> DoneReason:
         budget = Budget(self._limits.max_request_tokens, self._spending, on_usage=events.usage)
-        toolbox = self._toolbox(budget)
+        site = self._assistant.site
+        staging = Staging(site, self._user, self._request.typed)
+        take_up = WaitingCards(site, self._user, staging).take_up
+        waiting = await anyio.to_thread.run_sync(take_up, self._request.waiting or (), abandon_on_cancel=True)
+        toolbox = self._toolbox(budget, staging)
         loop = Loop(self._model, toolbox, budget, self._limits, events, lambda: self._heed_stop(stop))
         request = ModelRequest(
             system=self._system,
-            context=request_prompt(self._request, self._user.role, self._frames),
+            context=request_prompt(self._request, self._user.role, self._frames, waiting),
             messages=self._request.history(),
             tools=toolbox.specs,
             max_tokens=self._limits.max_tokens,
         )
         return await loop.run(request)
 
-    def _toolbox(self, budget: Budget) -> Toolbox:
+    def _toolbox(self, budget: Budget, staging: Staging) -> Toolbox:
         site = self._assistant.site
-        staging = Staging(site, self._user, self._request.typed)
         enricher = Enricher(self._assistant.catalogue, self._saved_providers, budget, self._frames)
         context = ToolContext(
-            site=SiteView(site, self._collections, staging.staged),
+            site=SiteView(site, self._collections, staging.staged, staging.waiting),
             reading=ReadingProgress(self._limits.tool_result_chars),
             enrich=enricher.ask,
+            reviews=self._reviews,
         )
         return Toolbox(self._assistant.tools, self._user, context, self._frames, staging.submit)
+
+    def _reviews(self) -> ReviewSource:
+        # Few chats read a review, so its code stays out of the function's cold start.
+        from copydesk.assistant.review_reader import ReviewReader
+
+        return ReviewReader(self._assistant.site, self._user)
 
     async def _watch_stop(self, stop: anyio.CancelScope) -> None:
         while True:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from copydesk.providers.base import Call, Usage
+from copydesk.tools.tool import OfferingActivity
 from copydesk.wire import Payload
 from copydesk.writes.activity import Activity
 
@@ -30,7 +31,7 @@ class ActivityEvent(Payload):
     """What came of a call."""
 
     type: Literal["activity"]
-    activity: Activity
+    activity: Activity | OfferingActivity
 
 
 class UsageEvent(Payload):

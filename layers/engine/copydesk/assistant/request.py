@@ -9,6 +9,7 @@ from copydesk.errors import BadRequest, TooLarge
 from copydesk.providers.base import AssistantMessage, Message, UserMessage
 from copydesk.settings import Limits
 from copydesk.wire import Json, JsonObject, Shape, dumps
+from copydesk.writes.proposal import MAX_DOCUMENTS
 
 
 class ChatMessage(Shape):
@@ -35,7 +36,7 @@ class Screen(Shape):
 
 
 class ProposalOutcome(Shape):
-    """What the user did with an earlier proposal."""
+    """What became of an earlier proposal, or of something that an earlier reply did."""
 
     summary: str
     status: str
@@ -47,13 +48,35 @@ class ProposalOutcome(Shape):
         return f"{self.status}: {self.summary}"
 
 
+class UntickedDocument(Shape):
+    """A document that the user has left out of a waiting proposal."""
+
+    collection: str
+    slug: str
+    locale: str
+
+
+class WaitingCard(Shape):
+    """A proposal that the user has not decided. Without its `token`, the model is only told of it.
+
+    The client chooses `id`, and finds it in the `replaces` of a card that takes this one's place.
+    """
+
+    id: Annotated[str, Field(max_length=200)]
+    summary: Annotated[str, Field(max_length=10_000)]
+    token: str | None = None
+    skip: Annotated[list[UntickedDocument], Field(max_length=MAX_DOCUMENTS)] | None = None
+
+
 class ChatRequest(Shape):
-    """A conversation, whose last message is to be answered."""
+    """A conversation, whose last message is to be answered. `actions` are what its earlier replies saved."""
 
     messages: list[ChatMessage]
     context: Screen | None = None
     provider: str | None = None
     outcomes: Annotated[list[ProposalOutcome], Field(max_length=200)] | None = None
+    actions: Annotated[list[ProposalOutcome], Field(max_length=200)] | None = None
+    waiting: Annotated[list[WaitingCard], Field(max_length=200)] | None = None
 
     def check(self, limits: Limits) -> None:
         if len(self.messages) > limits.max_history_messages:

@@ -17,6 +17,7 @@ from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 
 _SIGN_IN_SEC = 3600
+_REVIEW_TITLE_CHARS = 500
 _CUT_SHORT = {
     "max_tokens": "The answer reached the limit on its length.",
     "refusal": "The model declined to answer.",
@@ -70,9 +71,7 @@ def _show_answer(client: Client, terminal: Terminal, message: str) -> tuple[list
                 terminal.stream(text)
             case {"type": "activity", "activity": activity}:
                 terminal.activity(activity)
-                waiting = [each for each in waiting if each["id"] not in activity.get("replaces", ())]
-                if "pending" in activity:
-                    waiting.append(activity)
+                waiting = _waiting_after(activity, waiting)
             case {"type": "error", "message": problem}:
                 terminal.line(problem, "red")
             case {"type": "done"}:
@@ -83,6 +82,17 @@ def _show_answer(client: Client, terminal: Terminal, message: str) -> tuple[list
     return waiting, reason == "end_turn"
 
 
+def _waiting_after(activity: JsonObject, waiting: list[JsonObject]) -> list[JsonObject]:
+    """An activity can add a proposal, take the place of others, or offer a review's title for one."""
+    if "pending" in activity:
+        return [*(each for each in waiting if each["id"] not in activity.get("replaces", ())), activity]
+    if offer := activity.get("reviewOffer"):
+        for proposal in waiting:
+            if proposal["pending"]["changeId"] == offer["changeId"]:
+                proposal["reviewTitle"] = offer["title"]
+    return waiting
+
+
 def _decide(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
     """Shows a proposal and asks about it. The answer is false only if something failed."""
     pending = proposal["pending"]
@@ -90,8 +100,10 @@ def _decide(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
         terminal.changes(proposal["changes"])
         if proposal.get("omitted"):
             terminal.changes(client.preview(pending["token"], offset=len(proposal["changes"])))
-        terminal.stream(f"\n{pending['title']}? [y/n] ")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        needs_approval = pending.get("needsApproval")
+        if (needs_approval or "reviewTitle" in proposal) and _keep_as_review(client, terminal, proposal):
+            return True
+        if needs_approval or not _agrees(terminal, pending["title"]):
             terminal.line("Cancelled. Nothing was saved.")
             return True
         answer = client.confirm(pending["token"])
@@ -102,3 +114,21 @@ def _decide(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
         colour = "green" if result["status"] == "done" else "red"
         terminal.line(f"{name_of(result)}: {result['message']}", colour)
     return bool(answer["ok"])
+
+
+def _keep_as_review(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
+    """Asks, and answers whether the proposal was kept."""
+    pending = proposal["pending"]
+    title = proposal.get("reviewTitle") or pending["title"][:_REVIEW_TITLE_CHARS]
+    if pending.get("needsApproval"):
+        terminal.line("\nThis changes what is live, so someone else must approve it first.", "yellow")
+    if not _agrees(terminal, f"Keep it as the review “{title}”"):
+        return False
+    review = client.send("POST", "/api/reviews", {"title": title, "token": pending["token"]})
+    terminal.line(f"Kept as a review. In Studio, it is at /studio/#/reviews/{review['id']}", "green")
+    return True
+
+
+def _agrees(terminal: Terminal, question: str) -> bool:
+    terminal.stream(f"\n{question}? [y/n] ")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

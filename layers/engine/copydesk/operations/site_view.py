@@ -1,14 +1,14 @@
-"""The site as a tool sees it: read-only, and with this request's waiting proposals already applied."""
+"""The site as a tool sees it: read-only, and with the assistant's waiting proposals already applied."""
 
 import heapq
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from copydesk.content.document import Document, Ref, Status
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page
 from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
-from copydesk.errors import NotFound
+from copydesk.errors import Fault, Invalid, NotFound
 from copydesk.operations.publish_change import publishing
 from copydesk.operations.read_live import public_pages
 from copydesk.search.ranking import Searchable
@@ -16,7 +16,11 @@ from copydesk.store.documents import Listed
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
 from copydesk.wire import Shape
+from copydesk.writes.edit import Edit, Publish
+from copydesk.writes.plan import Plan
 from copydesk.writes.request import Write
+
+_AHEAD = "is saved but not published, since its draft has other edits too: confirm, then publish the change"
 
 
 class DocumentRef(Shape):
@@ -26,14 +30,18 @@ class DocumentRef(Shape):
 
 
 class SiteView:
+    """`staged` gives documents as they will be, and `waiting` each waiting proposal's plans by its id."""
+
     def __init__(
         self,
         site: Site,
         collections: Mapping[str, Collection],
         staged: Callable[[], dict[Ref, Document]] = dict,
+        waiting: Callable[[], dict[str, Sequence[Plan]]] = dict,
     ) -> None:
         self._site = site
         self._staged = staged
+        self.waiting = waiting
         self.collections = collections
         self.settings = site.settings.site
 
@@ -47,7 +55,8 @@ class SiteView:
         return self._staged().get(ref) or self._site.store.documents.current(ref)
 
     def document(self, address: DocumentRef) -> Document:
-        if document := self.find(ref := self.ref(address)):
+        ref = self.ref(address)
+        if document := self.find(ref):
             return document
         raise NotFound(f"{ref} does not exist. Find its slug with search_documents or list_documents.")
 
@@ -56,19 +65,22 @@ class SiteView:
         return sorted(chosen, key=lambda document: document.ref)
 
     def searchable(self, collection: str | None = None, locale: str | None = None) -> list[Searchable]:
-        staged, entries = self._staged(), self._site.store.mirror.searchable()
+        staged = self._staged()
+        entries = self._site.store.mirror.searchable()
         if staged:
             entries = [each for each in entries if each.document.ref not in staged]
             entries += map(Searchable, staged.values())
-        name, locale = collection and self.collection(collection).name, self._site.locale(locale)
-        return (
-            [each for each in entries if each.document.ref.is_in(name, locale)] if name or locale else entries
-        )
+        name = self.collection(collection).name if collection else None
+        locale = self._site.locale(locale)
+        if not name and not locale:
+            return entries
+        return [each for each in entries if each.document.ref.is_in(name, locale)]
 
     def listing(
         self, collection: str, status: Status | None, locale: str | None, page: int
     ) -> Iterator[Listed]:
-        name, staged = self.collection(collection).name, self._staged()
+        name = self.collection(collection).name
+        staged = self._staged()
         stored = self._site.store.documents.listing(
             name, status=status, locale=self._site.locale(locale), page=page
         )
@@ -89,10 +101,31 @@ class SiteView:
         return self._site.store.live.generator()
 
     def publishing(self, change_id: str) -> Write:
-        return publishing(self._site.store, change_id)
+        """What publishes a change, whether that is confirmed or still waits."""
+        plans = self.waiting().get(change_id)
+        if plans is None:
+            return publishing(self._site.store, change_id)
+        return _publishing_with(plans)
 
     def style_guide(self) -> StyleGuide:
         return self._site.style_guide()
+
+
+def _publishing_with(plans: Sequence[Plan]) -> Write:
+    """A waiting edit goes live with its whole draft, so a draft that holds other edits is held back."""
+    edits = []
+    left_out = []
+    for plan in plans:
+        if plan.before and plan.before.has_unpublished_changes and not plan.changes_live:
+            left_out.append(Fault(str(plan.ref), _AHEAD))
+        else:
+            edits.append(Edit(ref=plan.ref, based_on=None, steps=(Publish(),)))
+    if not edits:
+        raise Invalid(
+            "These drafts hold other unpublished edits too. The user can confirm the proposal and then "
+            "publish that change alone. To publish the whole drafts, name the documents."
+        )
+    return Write(edits, left_out=left_out)
 
 
 def _list_order(row: Listed) -> str:

@@ -10,15 +10,14 @@ from copydesk.content.page import title_of
 from copydesk.operations.list_images import images_in_use
 from copydesk.search.ranking import search
 from copydesk.tools.arguments import Offset
+from copydesk.tools.paging import page_of
 from copydesk.tools.read import standing
 from copydesk.tools.tool import Answer, ToolContext, tool
-from copydesk.wire import JsonObject, Shape, dumps
+from copydesk.wire import Shape
 from copydesk.wording import counted
 
 _LISTED = 50
 _SEARCH_RESULTS = 10
-# What the frame around one row adds to a result. The result's own keys take about as much.
-_FRAME_CHARS = 70
 
 
 class ListArguments(Shape):
@@ -55,7 +54,7 @@ def list_documents(context: ToolContext, arguments: ListArguments) -> Answer:
         for row in islice(listing, start, end)
     ]
     listed = counted(min(len(rows), limit), "document")
-    page = _page(context, "documents", rows, start, limit)
+    page = page_of("documents", rows, start, limit, context.reading.room)
     return Answer(f"Listed {listed} in {arguments.collection}.", page)
 
 
@@ -74,7 +73,7 @@ def search_documents(context: ToolContext, arguments: SearchArguments) -> Answer
     how_many = counted(len(hits), "document")
     if len(hits) > limit:
         how_many = f"More than {limit} documents"
-    page = _page(context, "results", rows, start, limit)
+    page = page_of("results", rows, start, limit, context.reading.room)
     documents = [hit.document for hit in hits[:limit]]
     return Answer(f"Searched for “{arguments.query}”. {how_many} found.", page, documents)
 
@@ -86,19 +85,5 @@ def list_images(context: ToolContext, arguments: ImagesArguments) -> Answer:
     wanted = (arguments.query or "").casefold()
     all_rows = [f"{use.address} | alt: {use.alt} | in: {use.ref}" for use in images_in_use(context.site)]
     rows = [row for row in all_rows if wanted in row.casefold()]
-    page = _page(context, "images", rows[start:], start, _LISTED)
+    page = page_of("images", rows[start:], start, _LISTED, context.reading.room)
     return Answer(f"Found {counted(len(rows), 'image')}.", page)
-
-
-def _page(context: ToolContext, name: str, rows: list[str], start: int, limit: int) -> JsonObject:
-    """Fewer whole rows are of more use than many that are cut, and the rest are on the next page."""
-    room = context.reading.room - _FRAME_CHARS
-    shown: list[str] = []
-    for row in rows[:limit]:
-        room -= len(dumps(row)) + _FRAME_CHARS
-        if room < 0 and shown:
-            break
-        shown.append(row)
-    if len(shown) == len(rows):
-        return {"hasMore": False, name: shown}
-    return {"hasMore": True, "nextOffset": start + len(shown), name: shown}

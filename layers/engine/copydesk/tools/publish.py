@@ -17,7 +17,9 @@ class ToDelete(Shape):
 
 class ToPublish(Shape):
     documents: list[DocumentRef] | None = None
-    change_id: str | None = Field(None, description="Instead of documents: all those of a confirmed change")
+    change_id: str | None = Field(
+        None, description="Instead of documents: all those of a change, confirmed or waiting"
+    )
 
     @model_validator(mode="after")
     def _names_them_one_way(self) -> Self:
@@ -28,7 +30,7 @@ class ToPublish(Shape):
 
 @tool("Proposing to publish", role="editor")
 def publish_documents(context: ToolContext, arguments: ToPublish) -> Write:
-    """Propose publishing the latest versions of documents, with any changes that you proposed in this reply.
+    """Propose publishing the latest versions of documents, with your changes to them that still wait.
     Call it whenever the user asks to publish: a published document can have changes that are not live."""
     if arguments.change_id:
         return context.site.publishing(arguments.change_id)

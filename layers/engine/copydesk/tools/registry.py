@@ -5,7 +5,7 @@ To add one, write a function with `@tool` in a module of this package, and list 
 
 from collections.abc import Sequence
 
-from copydesk.tools import discovery, draft, find, publish, read, seo, site
+from copydesk.tools import discovery, draft, find, publish, read, reviews, seo, site
 from copydesk.tools.tool import Tool
 
 BUILT_IN: tuple[Tool, ...] = (
@@ -28,6 +28,9 @@ BUILT_IN: tuple[Tool, ...] = (
     discovery.seo_fill_archetype_properties,
     discovery.regenerate_llms_txt,
     publish.delete_documents,
+    reviews.list_reviews,
+    reviews.get_review,
+    reviews.offer_review,
 )
 
 

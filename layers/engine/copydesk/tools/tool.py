@@ -14,12 +14,27 @@ from copydesk.operations.site_view import SiteView
 from copydesk.providers.base import ToolSpec
 from copydesk.providers.schema import portable
 from copydesk.tools.reading import ReadingProgress
-from copydesk.wire import JsonObject, Shape
+from copydesk.tools.review_source import ReviewSource
+from copydesk.wire import JsonObject, Payload, Shape
+from copydesk.writes.activity import Activity
 from copydesk.writes.request import Write
 
 
 class Plain(str):
     """Our own words to the model. Every other string in a result is framed as untrusted."""
+
+
+class ReviewOffer(Payload):
+    """A title under which the user may keep the waiting proposal that has this `changeId` as a review."""
+
+    title: str
+    change_id: str
+
+
+class OfferingActivity(Activity):
+    """An activity in which the assistant offers a review. Only the user can accept."""
+
+    review_offer: ReviewOffer
 
 
 @dataclass(frozen=True)
@@ -32,6 +47,7 @@ class Answer:
     findings: list[JsonObject] | None = None
     # Text for the user to use by hand.
     proposal: JsonObject | None = None
+    review_offer: ReviewOffer | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +57,7 @@ class ToolContext:
     site: SiteView
     reading: ReadingProgress
     enrich: Callable[[str, JsonObject], Awaitable[str]]
+    reviews: Callable[[], ReviewSource]
 
 
 Run: TypeAlias = Callable[[ToolContext, Any], Answer | Write | Awaitable[Answer | Write]]

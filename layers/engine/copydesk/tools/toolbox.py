@@ -13,12 +13,16 @@ from copydesk.access import Role, User
 from copydesk.errors import CopydeskError, Fault, Invalid, NotFound
 from copydesk.providers.base import Call, Outcome, ToolSpec
 from copydesk.tools.frames import Frames
-from copydesk.tools.tool import Answer, Plain, Tool, ToolContext
+from copydesk.tools.tool import Answer, OfferingActivity, Plain, Tool, ToolContext
 from copydesk.wire import JsonObject, unfit
 from copydesk.writes.activity import Activity, linked
 from copydesk.writes.request import Write
 
 _WAITS = Plain("Nothing is saved yet. The user must press Confirm; do not report it as done.")
+_NEEDS_APPROVAL = Plain(
+    "Nothing is saved yet, and this cannot be confirmed: it changes what is live, so the user must keep it "
+    "as a review, which someone else approves. Call offer_review once the proposal is complete."
+)
 _BY_HAND = Plain("Nothing was saved. The user is shown the text to copy.")
 _FLAGS_TOLD = 10
 _REMEDIES = {"basedOnVersion": "is required: read the document, and send the version that it has"}
@@ -109,6 +113,8 @@ def _failed(error: Exception) -> Activity:
 
 
 def _answered(answer: Answer) -> Activity:
+    if answer.review_offer:
+        return OfferingActivity(summary=answer.summary, review_offer=answer.review_offer)
     return Activity(
         summary=answer.summary,
         status="proposed" if answer.proposal else "done",
@@ -122,7 +128,8 @@ def _told(activity: Activity) -> JsonObject:
     """The model's view of a write: never the token, and not the difference that it has just written."""
     told: JsonObject = {"status": Plain(activity.status)}
     if activity.pending:
-        told["note"] = _WAITS
+        told["note"] = _NEEDS_APPROVAL if activity.pending.needs_approval else _WAITS
+        told["changeId"] = Plain(activity.pending.change_id)
     told["summary"] = activity.summary
     if len(activity.documents) == 1:
         told["version"] = activity.documents[0].version or 1

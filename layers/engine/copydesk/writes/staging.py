@@ -1,6 +1,6 @@
 """The writes of one chat request: what it has saved, and what waits for a confirm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from copydesk.access import Actor, Role, User, highest
@@ -11,7 +11,7 @@ from copydesk.wire import MAX_ANSWER_BYTES
 from copydesk.writes.activity import Activity, linked, shown_faults
 from copydesk.writes.commit import commit_plan
 from copydesk.writes.differences import plan_difference, shown_flags
-from copydesk.writes.edit import Delete, Edit, FindReplace
+from copydesk.writes.edit import Delete, Edit, FindReplace, Publish
 from copydesk.writes.fitting import within
 from copydesk.writes.flagging import Flagger
 from copydesk.writes.offer import Offer, check_count
@@ -28,16 +28,19 @@ _REPLY_BYTES = MAX_ANSWER_BYTES - 500_000
 
 @dataclass(frozen=True, eq=False)
 class _Waiting:
-    """A proposal of this request. `call_ids` are its own activity's and those that it absorbed."""
+    """A proposal that waits. `call_ids` are its own activity's and those that it absorbed."""
 
     call_ids: tuple[str, ...]
+    change_id: str
     offer: Offer
+    # Whether it holds edits of an earlier reply.
+    is_resumed: bool
 
 
 class Staging:
     """Takes each write that the model asks for, and saves it or proposes it.
 
-    A document is in one proposal for each request: a later write to it is folded into the one that waits.
+    A document is in one proposal at a time: a later write to it is folded into the one that waits.
     """
 
     def __init__(self, site: Site, user: User, typed: str) -> None:
@@ -46,6 +49,7 @@ class Staging:
         self._flagger = Flagger(site, typed)
         self._waiting: dict[Ref, _Waiting] = {}
         self._plans: dict[Ref, Plan] = {}
+        self._held_back: set[Ref] = set()
         self._saved: set[Ref] = set()
         # The last version of each document that holds nothing but this request's own work.
         self._created: dict[Ref, int] = {}
@@ -54,6 +58,22 @@ class Staging:
     def staged(self) -> dict[Ref, Document]:
         """Documents as they will be once confirmed, under the version that further edits are based on."""
         return {ref: _as_read(plan) for ref, plan in self._plans.items() if not plan.after.deleted}
+
+    def waiting(self) -> dict[str, Sequence[Plan]]:
+        """The plans of each proposal that waits, by the id that its change will have. The latest is last."""
+        by_id = {each.change_id: each.offer.plans for each in self._waiting.values()}
+        return dict(sorted(by_id.items()))
+
+    def holds_any(self, refs: Iterable[Ref]) -> bool:
+        return any(ref in self._plans for ref in refs)
+
+    def resume(self, card_id: str, change_id: str, offer: Offer) -> None:
+        """Takes in a proposal of an earlier reply. A card that absorbs it names `card_id` in `replaces`."""
+        self._keep(_Waiting((card_id,), change_id, offer, is_resumed=True))
+
+    def hold_back(self, refs: Iterable[Ref]) -> None:
+        """These have a waiting edit that could not be resumed, so publishing them would ship the old text."""
+        self._held_back.update(refs)
 
     def submit(self, write: Write, call_id: str, role: Role) -> Activity:
         edits = list({edit.ref: edit for edit in write.edits}.values())
@@ -74,10 +94,15 @@ class Staging:
         """The edit that already waits for this document, if any, followed by this one."""
         earlier = self._plans.get(edit.ref)
         if earlier is None:
+            if edit.ref in self._held_back and edit.has(Publish):
+                raise Conflict(
+                    f"An edit of {edit.ref} is waiting that cannot be published with it. "
+                    "The user must first confirm, renew or cancel that proposal."
+                )
             return edit
         if edit.has(Delete) != earlier.edit.has(Delete):
             raise Conflict(
-                f"{edit.ref} cannot be both changed and deleted in one reply. "
+                f"{edit.ref} cannot be both changed and deleted. "
                 "The user must first confirm or cancel the proposal that is waiting."
             )
         if edit.has(FindReplace) and earlier.edit.has(FindReplace):
@@ -118,7 +143,7 @@ class Staging:
         return Invalid(f"{plan.ref} already reads like that once it is cleaned up, so nothing was changed.")
 
     def _saves_at_once(self, plan: Plan) -> bool:
-        if plan.ref in self._plans:
+        if plan.ref in self._plans or plan.ref in self._held_back:
             return False
         policy = self._site.settings.assistant.write_policy
         if not allows_without_confirm(policy, self._standing(plan), plan.effects):
@@ -154,12 +179,18 @@ class Staging:
         for earlier in reversed(absorbed):
             offer = offer.absorbing(earlier.offer)
         replaces = [each for earlier in absorbed for each in earlier.call_ids]
-        activity = propose(self._site, offer, self._flagger, room=self._room)
-        waiting = _Waiting((*replaces, call_id), offer)
-        for plan in offer.plans:
+        is_resumed = any(earlier.is_resumed for earlier in absorbed)
+        # Someone who asks about a flagged address has typed it, and that must not clear its flag.
+        flagger = Flagger(self._site) if is_resumed else self._flagger
+        activity = propose(self._site, offer, flagger, room=self._room)
+        assert activity.pending
+        self._keep(_Waiting((*replaces, call_id), activity.pending.change_id, offer, is_resumed))
+        return activity.model_copy(update={"replaces": replaces or None})
+
+    def _keep(self, waiting: _Waiting) -> None:
+        for plan in waiting.offer.plans:
             self._plans[plan.ref] = plan
             self._waiting[plan.ref] = waiting
-        return activity.model_copy(update={"replaces": replaces or None})
 
 
 def _as_read(plan: Plan) -> Document:
