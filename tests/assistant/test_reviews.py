@@ -9,7 +9,9 @@ import pytest
 from copydesk.testing import call
 from tests.support.calls import edit, publish
 from tests.support.desk import ref
+from tests.support.processes import Shell
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, Team
+from tests.support.vendors import AnthropicMock, Say
 
 
 @pytest.fixture
@@ -100,3 +102,16 @@ def test_the_chat_function_starts_without_the_code_of_reviews():
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "copydesk.assistant.chat" in modules
     assert [name for name in modules if name.startswith("copydesk.reviews")] == []
+
+
+def test_ask_offers_a_review_where_a_confirm_would_be_refused(tmp_path):
+    turns = [Say(calls=[("publish_documents", {"documents": [ref("pages/classes")]})]), Say("It waits.")]
+    with (
+        AnthropicMock(turns * 2) as vendor,
+        (shell := Shell(tmp_path, COPYDESK_REVIEW_APPROVALS="1", **vendor.environ)).dev() as server,
+    ):
+        declined = shell.run("ask", "Publish it.", "--url", server.address, typed="n\n")
+        assert ("must approve" in declined, server.get("/api/reviews")["items"]) == (True, [])
+        accepted = shell.run("ask", "Publish it.", "--url", server.address, typed="y\n")
+        [review] = server.get("/api/reviews")["items"]
+        assert f"#/reviews/{review['id']}" in accepted
