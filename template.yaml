@@ -43,6 +43,12 @@ Parameters:
     AllowedPattern: "[A-Za-z][A-Za-z0-9]{1,7}([-_][A-Za-z0-9]{1,8}){0,3}"
     ConstraintDescription: must be a language tag, such as en or pt-br
     Default: en
+  ReviewApprovals:
+    Description: How many other people must approve a review before anything goes live. 0 asks for none.
+    Type: Number
+    MinValue: 0
+    MaxValue: 100
+    Default: 0
   OidcIssuer:
     Description: An OpenID Connect issuer to sign in with. Blank to sign in with `copydesk token`.
     Type: String
@@ -150,6 +156,7 @@ Globals:
         COPYDESK_TABLE: !If [HasExistingTable, !Ref ExistingTable, !Ref Table]
         COPYDESK_JWT_SECRET: !Ref SigningSecret
         COPYDESK_AUTH_ENCRYPTION_SECRET: !Ref EncryptionSecret
+        COPYDESK_PUBLISHER_ENCRYPTION_SECRET: !Ref PublisherSecret
         COPYDESK_AUTH_MODE: !If [HasOidc, oidc, token]
         COPYDESK_AUTH_OIDC_ISSUER: !Ref OidcIssuer
         COPYDESK_AUTH_OIDC_CLIENT_ID: !Ref OidcClientId
@@ -157,6 +164,8 @@ Globals:
         COPYDESK_SITE_NAME: !Ref SiteName
         COPYDESK_SITE_BASE_URL: !Ref SiteBaseUrl
         COPYDESK_SITE_DEFAULT_LOCALE: !Ref DefaultLocale
+        COPYDESK_URLS_STUDIO: !If [HasPublicUrl, !Sub "${PublicUrl}/studio/", ""]
+        COPYDESK_REVIEW_APPROVALS: !Ref ReviewApprovals
         COPYDESK_ASSISTANT_ENABLED: !Ref EnableAssistant
         COPYDESK_ASSISTANT_PROVIDER: !If [ChoosesInSetup, "", !Ref Provider]
         COPYDESK_ASSISTANT_LIMITS_SITE_TOKENS_PER_MONTH: !Ref SiteTokensPerMonth
@@ -248,6 +257,24 @@ Resources:
           AWS_LWA_READINESS_CHECK_PATH: /api/health
           AWS_LWA_READINESS_CHECK_HEALTHY_STATUS: "200"
 
+  # It has no URL. A run starts nothing new after 50 s; the rest of the timeout is for what it has begun.
+  Publisher:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-publisher
+      CodeUri: functions/publisher
+      Handler: handler.handler
+      Timeout: 300
+      Layers: [!Ref EngineLayer]
+      Role: !GetAtt PublisherRole.Arn
+      LoggingConfig: {LogGroup: !Ref PublisherLogs}
+      # The next minute's run is the retry.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties: {Schedule: "cron(* * * * ? *)"}
+
   Table:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: Retain
@@ -272,12 +299,26 @@ Resources:
       Description: Encrypts the provider keys that admins save in Copydesk's Studio.
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
+  PublisherSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: Encrypts the webhook's address and signing secret, for Copydesk's publisher.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
       LogGroupName: !Sub /copydesk/${AWS::StackName}
       RetentionInDays: !Ref LogRetentionDays
 
+  # A line each minute would bury the requests' lines.
+  PublisherLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      LogGroupName: !Sub /copydesk/${AWS::StackName}/publisher
+      RetentionInDays: !Ref LogRetentionDays
+
+  # For the functions that answer requests.
   BasePolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -329,7 +370,7 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "usage#*", "stop#*"]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "usage#*", "stop#*", "review#*", "reviews#*"]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
@@ -341,12 +382,13 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike: {dynamodb:LeadingKeys: ["usage#*", "stop#*"]}
-              # Whatever else this role is given later, it cannot change what visitors see, or the rules.
+              # Whatever else this role is given later, it cannot change what visitors see or the rules, or approve.
               - Effect: Deny
                 Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
                 Resource: "*"
                 Condition:
-                  ForAnyValue:StringLike: {dynamodb:LeadingKeys: ["live#*", schema, settings, "version#_*"]}
+                  ForAnyValue:StringLike:
+                    dynamodb:LeadingKeys: ["live#*", schema, settings, "version#_*", "review#*", "reviews#*", due, notices, publisher]
 
   ConfirmRole:
     Type: AWS::IAM::Role
@@ -365,13 +407,13 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*"]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices]
 
   ApiRole:
     Type: AWS::IAM::Role
@@ -390,18 +432,49 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "usage#*"]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "usage#*", "review#*", "reviews#*", due, notices, publisher]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher]
               - Effect: Allow
                 Action: [dynamodb:UpdateItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike: {dynamodb:LeadingKeys: ["stop#*"]}
+        - PolicyName: webhook
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref PublisherSecret}]
+
+  # Its one secret opens no provider's key, and signs no token or proposal.
+  PublisherRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: publisher
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt PublisherLogs.Arn}
+              - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref PublisherSecret}
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+                Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*", due, notices, publisher]
+              - Effect: Allow
+                Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+                Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher]
 
 Outputs:
   StudioUrl:
@@ -413,5 +486,6 @@ Outputs:
   ApiFunction:
     Description: Commands that are given --stack read their settings from this function.
     Value: !Ref Api
+  PublisherFunction: {Value: !Ref Publisher}
   TableName: {Value: !If [HasExistingTable, !Ref ExistingTable, !Ref Table]}
   SigningSecretArn: {Value: !Ref SigningSecret}

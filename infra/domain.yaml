@@ -1,5 +1,5 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Description: Copydesk's three functions behind one CloudFront address. See docs/deploy.md.
+Description: Copydesk's three Function URLs behind one CloudFront address. See docs/deploy.md.
 
 Parameters:
   ApiUrl:

@@ -52,6 +52,36 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Topic]
 
+  PublisherErrors:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The publisher's runs are failing, so schedules may be late. Its log has the cause.
+      Namespace: Copydesk
+      MetricName: PublisherErrors
+      Dimensions: [{Name: service, Value: !Ref Stack}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+
+  PublisherStopped:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The publisher has not run for ten minutes, so no schedule is being carried out.
+      Namespace: AWS/Lambda
+      MetricName: Invocations
+      Dimensions: [{Name: FunctionName, Value: !Sub "${Stack}-publisher"}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      EvaluationPeriods: 2
+      TreatMissingData: breaching
+      AlarmActions: [!Ref Topic]
+
   Spending:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -100,6 +130,15 @@ Resources:
               Namespace: AWS/Lambda
               MetricName: Errors
               Dimensions: [{Name: FunctionName, Value: !Sub "${Stack}-confirm"}]
+        - Id: publisher
+          ReturnData: false
+          MetricStat:
+            Stat: Sum
+            Period: 300
+            Metric:
+              Namespace: AWS/Lambda
+              MetricName: Errors
+              Dimensions: [{Name: FunctionName, Value: !Sub "${Stack}-publisher"}]
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       EvaluationPeriods: 1
@@ -139,6 +178,15 @@ Resources:
               Namespace: AWS/Lambda
               MetricName: Throttles
               Dimensions: [{Name: FunctionName, Value: !Sub "${Stack}-confirm"}]
+        - Id: publisher
+          ReturnData: false
+          MetricStat:
+            Stat: Sum
+            Period: 300
+            Metric:
+              Namespace: AWS/Lambda
+              MetricName: Throttles
+              Dimensions: [{Name: FunctionName, Value: !Sub "${Stack}-publisher"}]
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       EvaluationPeriods: 1
@@ -157,7 +205,8 @@ Resources:
           {"type": "metric", "width": 12, "properties": {"title": "Work", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
             ["Copydesk", "ToolCalls", "service", "${Stack}"],
             ["Copydesk", "Proposals", "service", "${Stack}"],
-            ["Copydesk", "Confirms", "service", "${Stack}"]]}},
+            ["Copydesk", "Confirms", "service", "${Stack}"],
+            ["Copydesk", "WebhookDeliveries", "service", "${Stack}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Requests", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
             ["AWS/Lambda", "Invocations", "FunctionName", "${Stack}-api"],
             ["AWS/Lambda", "Invocations", "FunctionName", "${Stack}-chat"],
@@ -165,15 +214,19 @@ Resources:
           {"type": "metric", "width": 12, "properties": {"title": "Duration, p95", "region": "${AWS::Region}", "stat": "p95", "metrics": [
             ["AWS/Lambda", "Duration", "FunctionName", "${Stack}-api"],
             ["AWS/Lambda", "Duration", "FunctionName", "${Stack}-chat"],
-            ["AWS/Lambda", "Duration", "FunctionName", "${Stack}-confirm"]]}},
+            ["AWS/Lambda", "Duration", "FunctionName", "${Stack}-confirm"],
+            ["AWS/Lambda", "Duration", "FunctionName", "${Stack}-publisher"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Errors", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
             ["Copydesk", "ServerErrors", "service", "${Stack}"],
             ["Copydesk", "ChatErrors", "service", "${Stack}"],
+            ["Copydesk", "PublisherErrors", "service", "${Stack}"],
+            ["Copydesk", "WebhookFailures", "service", "${Stack}"],
             ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-api"],
             ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-chat"],
-            ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-confirm"]]}},
+            ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-confirm"],
+            ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-publisher"]]}},
           {"type": "log", "width": 12, "properties": {"title": "Latest failures", "region": "${AWS::Region}",
-            "query": "SOURCE '/copydesk/${Stack}' | filter status >= 500 or level in ['WARNING', 'ERROR'] | fields @timestamp, message, error, cause, code, request_id | sort @timestamp desc | limit 20"}}
+            "query": "SOURCE '/copydesk/${Stack}' | SOURCE '/copydesk/${Stack}/publisher' | filter status >= 500 or level in ['WARNING', 'ERROR'] | fields @timestamp, message, error, cause, code, request_id | sort @timestamp desc | limit 20"}}
         ]}
 
 Outputs:

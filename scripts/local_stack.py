@@ -41,6 +41,7 @@ def serve(folder: Path) -> None:
             "COPYDESK_ASSISTANT_PROVIDER": "anthropic",
             # The template takes these from resources, which SAM cannot resolve locally.
             "COPYDESK_AUTH_ENCRYPTION_SECRET": "",
+            "COPYDESK_PUBLISHER_ENCRYPTION_SECRET": "",
             "COPYDESK_URLS_CHAT": "",
             "COPYDESK_URLS_CONFIRM": "",
         }

@@ -22,6 +22,7 @@ class Account:
         self.table = new_table(moto, f"copydesk-{secrets.token_hex(4)}")
         self.signing_secret = self.new_secret()
         self.encryption_secret = self.new_secret()
+        self.publisher_secret = self.new_secret()
 
     def client(self, service):
         return _client(service, self._moto)
@@ -46,6 +47,7 @@ class Account:
             "Table.Arn": table_arn(self.table.name),
             "SigningSecret": self.signing_secret,
             "EncryptionSecret": self.encryption_secret,
+            "PublisherSecret": self.publisher_secret,
         }
         return Template(known=known, **{"EnableAssistant": "true"} | parameters)
 

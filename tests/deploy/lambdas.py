@@ -100,11 +100,11 @@ class Emulated(Process):
     def _stop(self):
         self._process.terminate()  # the runtime is in a process group of its own, which the emulator ends
 
-    def invoke(self, event):
+    def invoke(self, event, expected="statusCode"):
         address = f"http://127.0.0.1:{self.port}/2015-03-31/functions/function/invocations"
         with self._turn:
             answer = httpx.post(address, json=event, timeout=60)
-        assert "statusCode" in answer.text, answer.text + self.log
+        assert expected in answer.text, answer.text + self.log
         return answer.json()
 
     async def __call__(self, scope, receive, send):

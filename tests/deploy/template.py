@@ -47,7 +47,7 @@ class Template:
 
     def statements(self, function):
         role = self.properties(self.properties(function)["Role"].strip("<>").removesuffix(".Arn"))
-        shared = [self.properties(name.strip("<>")) for name in role["ManagedPolicyArns"]]
+        shared = [self.properties(name.strip("<>")) for name in role.get("ManagedPolicyArns", ())]
         return [
             each for policy in role["Policies"] + shared for each in policy["PolicyDocument"]["Statement"]
         ]

@@ -5,7 +5,9 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -18,21 +20,23 @@ from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
 from tests.deploy.lambdas import Emulated, Streaming
 from tests.deploy.template import ROOT, Template
+from tests.support.receiver import PRIVATE_PATH, MockReceiver
 from tests.support.vendors import AnthropicMock, Say, Silence
 
 pytestmark = pytest.mark.packaged
 
 SHIPPED = ROOT / ".aws-sam/build"
+SCHEDULED_EVENT = json.loads((ROOT / "events/publisher.json").read_text())
 ASK = {"messages": [{"role": "user", "content": "Rename our flagship offer."}]}
 RENAME = Say(calls=[("find_and_replace", {"find": "Standard Service", "replace": "Classic Service"})])
 
 
 class Running:
-    """Three cold processes with the template's settings, on one moto server."""
+    """Cold processes with the template's settings, on one moto server."""
 
-    def __init__(self, account, stack):
+    def __init__(self, account, stack, **parameters):
         self.model = stack.enter_context(AnthropicMock())
-        parameters = {"Provider": "anthropic", "ProviderKeyArn": account.new_secret(self.model.key)}
+        parameters |= {"Provider": "anthropic", "ProviderKeyArn": account.new_secret(self.model.key)}
         self._stack = stack
         self._template = account.template(**parameters)
         self.chat = stack.enter_context(Streaming(*self._function("Chat")))
@@ -47,6 +51,10 @@ class Running:
         self.http = stack.enter_context(
             httpx.Client(base_url=self._served(self.api), headers=headers, timeout=60)
         )
+
+    def start_publisher(self, **variables):
+        handler, usual = self._function("Publisher")
+        return self._stack.enter_context(Emulated("Publisher", handler, usual | variables))
 
     def _function(self, name):
         function = self._template.function(name)
@@ -102,6 +110,54 @@ def test_one_cold_process_proposes_and_another_confirms_and_no_log_tells_what(si
         assert private not in logs
 
 
+def test_an_approved_review_goes_live_once_at_its_time_and_the_webhook_is_told(account, tmp_path):
+    with ExitStack() as stack:
+        receiver = stack.enter_context(MockReceiver(tmp_path))
+        site = Running(account, stack, ReviewApprovals=1)
+        publishers = [site.start_publisher(**receiver.environ) for _ in range(2)]
+        colleague = {"authorization": f"Bearer {access_token(site.settings, 'editor', 'other@example.com')}"}
+
+        def post(path, body, **options):
+            return site.http.post(path, json=body, **options).raise_for_status().json()
+
+        def run(publisher):
+            assert publisher.invoke(SCHEDULED_EVENT, "failed") == {"failed": []}, publisher.log
+
+        def live():
+            return site.http.get("/api/live/pages/pricing").text
+
+        secret = site.http.put("/api/settings/webhook", json={"url": receiver.url}).json()["secret"]
+        card = post("/api/proposals/replace", {"find": "Standard Service", "replace": "Classic Service"})
+        review = post("/api/reviews", {"title": "A new name", "token": card["pending"]["token"]})
+        path = f"/api/reviews/{review['id']}"
+        assert site.http.post(f"{path}/publish", json={"revision": 1}).json()["code"] == "approval_required"
+        post(f"{path}/approve", {"revision": 1}, headers=colleague)
+
+        def schedule(when):
+            card = post(f"{path}/publish", {"revision": 1, "at": when.isoformat()})
+            assert post(site.settings.urls.confirm, {"token": card["pending"]["token"]})["ok"]
+
+        schedule(datetime.now(UTC) + timedelta(days=1))
+        run(publishers[0])
+        assert "Standard Service" in live()
+        schedule(datetime.now(UTC))
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(run, publishers))
+        run(publishers[0])
+
+        assert "Classic Service" in live()
+        assert site.http.get(path).json()["status"] == "published"
+        assert [each["title"] for each in site.http.get("/api/changes").json()["items"]].count(
+            "A new name"
+        ) == 1
+        assert receiver.types == ["review.requested", "review.approved", "review.published"]
+        assert receiver.requests[-1].body["data"]["url"].endswith(f"/studio/#/reviews/{review['id']}")
+        assert publishers[0].log_lines[0]["WebhookDeliveries"] == [2]
+        logs = site.api.log + publishers[0].log + publishers[1].log
+        for private in ("Classic", "A new name", "example.com", PRIVATE_PATH, secret):
+            assert private not in logs
+
+
 def test_stop_reaches_a_chat_in_another_process_while_its_client_stays_connected(site):
     site.model.script(Silence("Let me think"), RENAME)
     site.http.get("/api/assistant")
@@ -126,8 +182,9 @@ def test_a_streamed_chat_ends_itself_before_the_deadline_in_the_adapters_header(
 
 def test_doctor_passes(site):
     site.model.script(Say("OK"))
+    site.start_publisher().invoke({}, "failed")
     findings = list(check_deployment(str(site.http.base_url), site.token))
-    assert [each.status for each in findings] == ["passed"] * 8, findings
+    assert [each.status for each in findings] == ["passed"] * 9, findings
 
 
 def test_studio_and_odd_slugs_survive_a_function_url(site):
@@ -174,6 +231,8 @@ def test_each_sample_event_runs_against_the_local_stack_and_can_be_refreshed(loc
         assert proposal_in(events)
         assert events[-1]["reason"] == "end_turn"
     assert [invoke("confirm")["statusCode"] for _ in range(2)] == [200, 409]
+    event = json.loads((tmp_path / "publisher.json").read_text())
+    assert start("Publisher").invoke(event, "failed") == {"failed": []}
     refresh()
     assert invoke("confirm")["statusCode"] == 200
 

@@ -13,6 +13,9 @@ from copydesk.cli.main import commands
 from copydesk.cli.serving import served
 from copydesk.errors import CopydeskError
 from copydesk.providers.base import ProviderError
+from copydesk.publisher import tick
+from copydesk.store.site import Site
+from copydesk.store.table import Key, Put, Remove
 from copydesk.testing import ScriptedProvider, access_token
 from tests.support.desk import SECRET, settings_for
 
@@ -117,6 +120,28 @@ def test_doctor_passes_a_sound_deployment(serve, tmp_path):
     url = deployment(serve, tmp_path, ScriptedProvider("OK"))
     failed, printed = findings(f"{url}/studio/#/audit", "--token", access_token(settings_for()))
     assert (failed, printed.count("✓")) == ({}, 8)
+
+
+def test_doctor_notices_a_publisher_that_never_ran_that_fails_or_that_has_stopped(serve, tmp_path, clock):
+    settings = settings_for(DATA_DIR=tmp_path, ASSISTANT_ENABLED="false")
+    url = serve(create_app(settings))
+    site = Site(settings)
+
+    def verdict():
+        _, printed = findings(url, "--token", access_token(settings))
+        return " ".join(printed.split())
+
+    assert "- Publisher: It has not run yet" in verdict()
+    late = Put(Key("due", "gone"), {"format": 1, "data": '{"due": 0}'})
+    site.store.table.transact([late])
+    assert "✗ Publisher: It has never run, and 1 review should be live" in verdict()
+    tick(site)
+    assert "✗ Publisher: Its last run failed at: publishing" in verdict()
+    site.store.table.transact([Remove(late.key)])
+    tick(site)
+    assert "✓ Publisher" in verdict()
+    clock.advance(361)
+    assert "✗ Publisher: It has not run since" in verdict()
 
 
 def test_doctor_names_each_fault_of_an_unsound_one(serve, tmp_path):

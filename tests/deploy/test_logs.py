@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from copydesk import Answer, telemetry, tool
+from copydesk import Answer, publisher, telemetry, tool
 from copydesk.errors import CopydeskError
 from copydesk.providers.base import ProviderError
 from copydesk.testing import call
@@ -53,6 +53,17 @@ def test_a_request_is_one_line_under_its_id_and_its_routes_pattern(desk, lines):
     assert line["message"] == "GET /api/content/{collection}/{slug:path}"
     assert (line["status"], line["error"]) == (404, "not_found")
     assert "_aws" not in line
+
+
+def test_a_run_of_the_publisher_is_one_line_and_a_failure_is_counted_but_not_quoted(desk, lines, monkeypatch):
+    publisher.tick(desk.site)
+    monkeypatch.setitem(publisher._DUTIES, "webhook", lambda site, deadline: int("private words"))
+    publisher.tick(desk.site)
+    sound, error, failed = lines
+    assert (sound["message"], sound["failed"], "_aws" in sound) == ("tick", [], False)
+    assert (error["message"], error["request_id"]) == ("ValueError", failed["request_id"])
+    assert (failed["failed"], failed["PublisherErrors"]) == (["webhook"], [1])
+    assert "private" not in str(lines)
 
 
 def test_what_a_chat_counts_on_any_thread_is_summed_in_its_own_line(desk, lines):

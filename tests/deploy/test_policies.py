@@ -13,9 +13,9 @@ pytestmark = pytest.mark.long
 
 
 @pytest.fixture(scope="module")
-def workout(moto):
+def workout(moto, tmp_path_factory):
     with opened_account(moto) as account:
-        return Workout(account)
+        return Workout(account, tmp_path_factory.mktemp("workout"))
 
 
 def test_the_workout_leaves_out_no_route_and_no_tool(workout):
@@ -35,10 +35,14 @@ def test_nothing_that_a_function_does_is_denied(workout, function):
 def test_a_role_is_granted_nothing_that_its_function_does_not_use(workout, function):
     grants = [each for each in workout.template.statements(function) if each["Effect"] == "Allow"]
     spare = [name for statement in grants for name in unused(statement, workout.asked[function])]
-    assert spare == ["logs:CreateLogStream", "logs:PutLogEvents", "<Logs.Arn>"]  # Lambda's own calls
+    log_group = workout.template.function(function)["LoggingConfig"]["LogGroup"].strip("<>")
+    assert spare == ["logs:CreateLogStream", "logs:PutLogEvents", f"<{log_group}.Arn>"]  # Lambda's own calls
 
 
-@pytest.mark.parametrize("guarded", ["live#*", "schema", "settings", "version#_*"])
+@pytest.mark.parametrize(
+    "guarded",
+    ["live#*", "schema", "settings", "version#_*", "review#*", "reviews#*", "due", "notices", "publisher"],
+)
 def test_chat_is_denied_the_writes_of_the_others_even_with_a_careless_grant(workout, guarded):
     writes = [
         ask
@@ -48,6 +52,21 @@ def test_chat_is_denied_the_writes_of_the_others_even_with_a_careless_grant(work
     careless = [*workout.template.statements("Chat"), {"Effect": "Allow", "Action": "*", "Resource": "*"}]
     assert writes
     assert not any(allowed(careless, ask) for ask in writes)
+
+
+def test_the_publisher_can_read_no_secret_that_signs_or_that_opens_a_models_key(workout):
+    statements = workout.template.statements("Publisher")
+    variables = workout.template.function("Publisher")["Environment"]
+    secrets = {name: value for name, value in variables.items() if value.startswith("arn:aws:secretsmanager")}
+    readable = [
+        name for name in secrets if allowed(statements, Ask("secretsmanager:GetSecretValue", secrets[name]))
+    ]
+    assert {
+        "COPYDESK_JWT_SECRET",
+        "COPYDESK_AUTH_ENCRYPTION_SECRET",
+        "COPYDESK_LLM_ANTHROPIC_API_KEY",
+    } < secrets.keys()
+    assert readable == ["COPYDESK_PUBLISHER_ENCRYPTION_SECRET"]
 
 
 def test_only_functions_that_call_a_model_may_use_bedrock_and_only_when_it_can_be_chosen():

@@ -13,8 +13,9 @@ from copydesk.settings import setting_paths, variable_name
 from tests.deploy.template import ROOT, Template
 
 ARN = "arn:aws:secretsmanager:us-east-1:123456789012:secret:name-AbCdEf"
-KNOWN = {"SigningSecret": ARN, "EncryptionSecret": ARN}
+KNOWN = {"SigningSecret": ARN, "EncryptionSecret": ARN, "PublisherSecret": ARN}
 KNOWN |= {f"{name}Url.FunctionUrl": f"https://{name.lower()}.example/" for name in ("Api", "Chat", "Confirm")}
+FUNCTIONS = ("Api", "Chat", "Confirm", "Publisher")
 PROVIDERS = Template().raw["Parameters"]["Provider"]["AllowedValues"]
 
 
@@ -32,6 +33,13 @@ def test_every_variable_is_a_setting_and_together_they_fit_lambdas_limit():
 def test_by_default_the_assistant_is_off_and_a_token_is_needed():
     defaults = settings()
     assert (defaults.assistant.enabled, defaults.urls.chat, defaults.auth.mode) == (False, None, "token")
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_every_function_knows_how_many_approvals_are_needed_and_where_studio_is(function):
+    template = Template(known=KNOWN, ReviewApprovals=2, PublicUrl="https://cms.example")
+    given = Settings.load(template.function(function)["Environment"])
+    assert (given.review.approvals, given.urls.studio) == (2, template.outputs()["StudioUrl"])
 
 
 @pytest.mark.parametrize("provider", [name for name in PROVIDERS if name != "setup"])
@@ -95,7 +103,7 @@ def test_the_dashboard_shows_every_metric_that_the_code_counts_and_alarms_name_n
     widgets = json.loads(monitoring.properties("Dashboard")["DashboardBody"])["widgets"]
     rows = [row for widget in widgets for row in widget["properties"].get("metrics", ())]
     alarms = map(monitoring.properties, monitoring.raw["Resources"])
-    functions = {Template().properties(name)["FunctionName"] for name in ("Api", "Chat", "Confirm")}
+    functions = {Template().properties(name)["FunctionName"] for name in FUNCTIONS}
     assert {row[1] for row in rows if row[0] == "Copydesk"} == counted
     assert {row[3] for row in rows if row[0] == "AWS/Lambda"} == functions
     assert {each["MetricName"] for each in alarms if each.get("Namespace") == "Copydesk"} <= counted
@@ -108,9 +116,4 @@ def test_the_layer_pins_what_the_tests_run_with_and_leaves_out_only_the_command_
     layer = pins("layers/engine/requirements.txt")
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert layer.items() <= pins("requirements/dev.txt").items(), "Run `make pin-aws`."
-    assert {re.match(r"[\w-]+", each)[0] for each in needed} - layer.keys() == {
-        "pyyaml",
-        "rich",
-        "tomlkit",
-        "typer",
-    }
+    assert {re.match(r"[\w-]+", each)[0] for each in needed} - layer.keys() == {"rich", "typer"}

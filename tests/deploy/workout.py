@@ -1,8 +1,10 @@
 """Every route of each function and every tool, run with the template's settings while AWS calls are noted."""
 
 import json
+import os
 from collections import defaultdict
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from unittest import mock
 
 from botocore.client import BaseClient
@@ -11,13 +13,16 @@ from fastapi.testclient import TestClient
 
 from copydesk import Settings, create_app
 from copydesk.demo.sample import add_sample
+from copydesk.publisher import tick
 from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
 from tests.deploy.iam import asks
 from tests.support.desk import ref
+from tests.support.receiver import MockReceiver
 from tests.support.vendors import AnthropicMock, Say
 
-FUNCTIONS = ("Api", "Chat", "Confirm")
+WEB_FUNCTIONS = ("Api", "Chat", "Confirm")
+FUNCTIONS = (*WEB_FUNCTIONS, "Publisher")
 ABOUT = ref("pages/about")
 PRICING = ref("pages/pricing")
 SUMMARY = "Towpath Cycles is a workshop by the canal that repairs and services bicycles. " * 3
@@ -53,29 +58,38 @@ CALLS = [
 
 
 class Workout:
-    def __init__(self, account):
+    def __init__(self, account, folder):
         self.asked = defaultdict(set)
         self.routes = defaultdict(set)
         self.tools = set()
         self.apps = {}
         with ExitStack() as stack:
             self._model = stack.enter_context(AnthropicMock())
+            self._receiver = stack.enter_context(MockReceiver(folder))
+            stack.enter_context(mock.patch.dict(os.environ, self._receiver.environ))
             key = account.new_secret(self._model.key)
             self.template = account.template(
                 Provider="anthropic", ProviderKeyArn=key, SiteTokensPerMonth=10**6
             )
             add_sample(Site(self._settings("Api")))
-            self._headers = {"authorization": f"Bearer {access_token(self._settings('Api'), 'admin')}"}
-            self._clients = {name: stack.enter_context(self._client(name)) for name in FUNCTIONS}
+            self._token = access_token(self._settings("Api"), "admin")
+            self._colleagues_token = access_token(self._settings("Api"), "editor", "colleague@example.com")
+            self._clients = {name: stack.enter_context(self._client(name)) for name in WEB_FUNCTIONS}
+            self._publishers_site = Site(self._settings("Publisher"))
             stack.enter_context(self._noting_aws_calls())
             self._settings_and_pages()
             self._documents()
             self._assistant()
             self._changes()
             self._rules()
+            self._proposals()
+            self._api("PUT /api/settings/webhook", {"url": self._receiver.url})
+            self._reviews()
+            self._schedules()
+            self._webhook()
 
     def _settings_and_pages(self):
-        for function in FUNCTIONS:
+        for function in WEB_FUNCTIONS:
             self._send(function, "GET /api/health")
         self._api("PUT /api/settings/llm", {"providers": {"openai": {"apiKey": "saved"}}})
         for function in ("Api", "Chat"):
@@ -144,6 +158,90 @@ class Workout:
         newest = self._api("GET /api/changes").json()["items"][0]
         self._confirm(self._api(f"POST /api/changes/{newest['id']}/undo").json())
 
+    def _proposals(self):
+        for slug in ("first", "second"):
+            self._save_live(slug, "Words.")
+        offered = self._api("POST /api/proposals/unpublish", {"documents": [ref("pages/first")]}).json()
+        self._confirm(self._api("POST /api/proposals/renew", {"token": offered["pending"]["token"]}).json())
+        self._confirm(self._api("POST /api/proposals/delete", {"documents": [ref("pages/second")]}).json())
+
+    def _reviews(self):
+        """One review through every route, with a conflict on its way, and then one that is closed."""
+        self._save_live("brand", "Acme makes bikes.")
+        review = self._review_of(self._replacing("Acme", "Zenith"))
+        self._save_live("brand", "Apex makes bikes.", version=2)
+        [document] = self._api(f"GET {review}/documents").json()["items"]
+        choices = {clash["place"]: "ours" for clash in document["conflicts"]}
+        self._api(f"POST {review}/resolve", {"revision": 1, "ref": ref("pages/brand"), "choices": choices})
+        self._api(f"PATCH {review}", {"revision": 2, "title": "Another title"})
+        self._api(f"POST {review}/comments", {"text": "Good."})
+        self._send("Api", f"POST {review}/approve", {"revision": 2}, token=self._colleagues_token)
+        for path in ("/api/reviews", review, f"{review}/comments"):
+            self._api(f"GET {path}")
+        self._schedule(review, revision=2)
+        self._api(f"DELETE {review}/schedule")
+        offered = self._api(f"POST {review}/publish", {"revision": 2}).json()
+        for function in ("Api", "Confirm"):
+            self._send(function, "POST /api/proposals/preview", {"token": offered["pending"]["token"]})
+        self._confirm(offered)
+        self._api(f"DELETE {self._review_of(self._replacing('Zenith', 'Nadir'))}")
+
+    def _schedules(self):
+        """The publisher carries out each kind of edit that a review can hold, and holds one back."""
+        self._publish_on_schedule(self._replacing("Zenith", "Nadir"))
+        self._api("PUT /api/content/posts/brief", {"fields": {"title": "Brief"}, "basedOnVersion": 0})
+        deleted = {"documents": [ref("posts/brief")]}
+        self._publish_on_schedule(self._api("POST /api/proposals/delete", deleted).json())
+        self._publish_on_schedule(self._call("regenerate_llms_txt", {"summary": "A workshop for bicycles."}))
+
+        faq = self._api("GET /api/schema/faq").json()
+        faq["fields"][-1]["name"] = "source"
+        renamed = {"collection": "faq", "definition": faq, "renames": [{"path": "origin", "to": "source"}]}
+        self._publish_on_schedule(self._api("POST /api/proposals/schema", renamed).json())
+        self._api("PUT /api/settings/style", {"text": "Be plain."})
+        newest = self._api("GET /api/changes").json()["items"][0]
+        self._publish_on_schedule(self._api(f"POST /api/changes/{newest['id']}/undo").json())
+
+        review = self._review_of(self._replacing("Nadir", "Acme"))
+        self._schedule(review)
+        self._api("DELETE /api/live/pages/brand")
+        self._tick()
+        assert "problem" in self._api(f"GET {review}").json()
+
+    def _webhook(self):
+        assert {"review.published", "review.failed"} <= set(self._receiver.types)
+        assert self._api("POST /api/settings/webhook/test").json()["ok"]
+        for line in ("GET /api/publisher", "GET /api/settings/webhook", "DELETE /api/settings/webhook"):
+            self._api(line)
+
+    def _save_live(self, slug, body, version=0):
+        content = {"fields": {"title": "A title"}, "body": body, "basedOnVersion": version}
+        saved = self._api(f"PUT /api/content/pages/{slug}", content).json()
+        self._api(f"PUT /api/live/pages/{slug}", {"basedOnVersion": saved["version"]})
+
+    def _replacing(self, find, replace):
+        return self._api("POST /api/proposals/replace", {"find": find, "replace": replace}).json()
+
+    def _review_of(self, activity):
+        """The path of a new review of this proposal."""
+        asked = {"title": "A review", "token": activity["pending"]["token"]}
+        return f"/api/reviews/{self._api('POST /api/reviews', asked).json()['id']}"
+
+    def _schedule(self, review, revision=1):
+        asked = {"revision": revision, "at": datetime.now(UTC).isoformat()}
+        self._confirm(self._api(f"POST {review}/publish", asked).json())
+
+    def _publish_on_schedule(self, activity):
+        review = self._review_of(activity)
+        self._schedule(review)
+        self._tick()
+        shown = self._api(f"GET {review}").json()
+        assert shown["status"] == "published", shown
+
+    def _tick(self):
+        self._running = "Publisher"
+        assert tick(self._publishers_site) == {}
+
     def _call(self, tool, arguments, *enrichments):
         self._model.script(Say(calls=[(tool, arguments)]), *map(Say, enrichments), Say("Done."))
         answer = self._send(
@@ -161,14 +259,15 @@ class Workout:
 
     def _confirm(self, activity, path="/api/proposals/confirm"):
         body = {"token": activity["pending"]["token"]}
-        return self._send("Confirm", f"POST {path}", body).json()["changeId"]
+        return self._send("Confirm", f"POST {path}", body).json().get("changeId")
 
     def _api(self, line, body=None):
         return self._send("Api", line, body)
 
-    def _send(self, function, line, body=None):
+    def _send(self, function, line, body=None, token=None):
         self._running = function
-        answer = self._clients[function].request(*line.split(), json=body, headers=self._headers)
+        headers = {"authorization": f"Bearer {token or self._token}"}
+        answer = self._clients[function].request(*line.split(), json=body, headers=headers)
         assert answer.status_code < 400, f"{line}: {answer.text}"
         return answer
 

@@ -43,6 +43,7 @@ _ROUTERS: dict[Function, tuple[str, ...]] = {
         "preferences",
         "seo",
         "llm_settings",
+        "webhook",
         "studio_files",
     ),
     "chat": (),

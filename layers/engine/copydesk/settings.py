@@ -130,10 +130,11 @@ class SiteSettings(Shape):
 
 
 class UrlSettings(Shape):
-    """Where the other functions are, when they do not share this one's origin."""
+    """Where the other functions are, when they do not share this one's origin, and where links lead."""
 
     chat: Address | None = None
     confirm: Address | None = None
+    studio: Address | None = None
 
 
 class LlmSettings(Shape):
@@ -157,6 +158,8 @@ class PublisherSettings(Shape):
     """`tick_sec` is how often `copydesk dev` looks for what is due. On AWS it is each minute."""
 
     tick_sec: Annotated[float, Field(gt=0, le=3600)] = 60
+    # Encrypts the webhook in place of the secrets under `auth`.
+    encryption_secret: LongSecret | None = None
 
 
 class Settings(Shape):

@@ -11,6 +11,12 @@ from copydesk.cli.client import Client
 from copydesk.cli.context import is_this_machine
 from copydesk.errors import BadRequest, CopydeskError
 from copydesk.web.routes.probe import TICK_SEC, TICKS
+from copydesk.wording import counted
+
+_START_THE_PUBLISHER = (
+    "On AWS, see the publisher function's schedule and log. "
+    "Elsewhere, run `copydesk publish-due` each minute."
+)
 
 
 class CheckupResult(NamedTuple):
@@ -51,6 +57,7 @@ def check_deployment(url: str, token: str | None) -> Iterator[CheckupResult]:
             ("Browser access", checkup.cross_origin, False),
             ("Sign-in", checkup.sign_in, True),
             ("Store", checkup.store, False),
+            ("Publisher", checkup.publisher, False),
             ("Streaming", checkup.streaming, False),
             ("Confirm", checkup.confirm, False),
             ("Provider", checkup.provider, False),
@@ -128,6 +135,19 @@ class _Checkup:
         answer = self._client.send("GET", "/api/collections")
         names = [collection["name"] for collection in answer["collections"]]
         return f"The table can be read. Collections: {', '.join(names) or 'none yet'}."
+
+    def publisher(self) -> str:
+        health = self._client.send("GET", "/api/publisher")
+        if health["state"] == "stopped":
+            raise _Failed(f"It has not run since {health['lastRunAt']}. {_START_THE_PUBLISHER}")
+        if health["state"] == "never_ran":
+            if health["overdue"]:
+                late = counted(health["overdue"], "review")
+                raise _Failed(f"It has never run, and {late} should be live. {_START_THE_PUBLISHER}")
+            raise _Skipped(f"It has not run yet, and schedules need it. {_START_THE_PUBLISHER}")
+        if health["failed"]:
+            raise _Failed(f"Its last run failed at: {', '.join(health['failed'])}. Its log has the cause.")
+        return f"It last ran at {health['lastRunAt']}."
 
     def streaming(self) -> str:
         arrivals = self._probe.arrivals

@@ -1,6 +1,8 @@
 """`copydesk dev`: runs all of Copydesk in one process on this machine."""
 
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -11,6 +13,8 @@ from copydesk.errors import Conflict
 from copydesk.store.site import Site
 
 _DEFAULTS = {"development": True, "auth": {"mode": "none"}, "assistant": {"enabled": True}}
+# How long a stopping server waits for the publisher. A run that is cut short is finished at the next start.
+_STOPPING_SEC = 2
 
 
 def dev(
@@ -26,11 +30,32 @@ def dev(
 
     site = _prepared_site(empty)
     app = app_for(site, providers=tour_for(site))
-    with listen(port) as listener:
+    with listen(port) as listener, _publisher_running(site):
         typer.echo(f"Studio is at {address_of(listener)}/studio/")
         if site.settings.auth.mode == "token":
             typer.echo("To sign in, open the link from: copydesk token --email YOU --role admin --link")
         server_for(app).run([listener])
+
+
+@contextmanager
+def _publisher_running(site: Site) -> Iterator[None]:
+    """Does what is due now, and again every `publisher.tickSec`, for as long as the block runs."""
+    from copydesk.publisher import tick
+
+    stopping = threading.Event()
+
+    def keep_ticking() -> None:
+        while not stopping.is_set():
+            tick(site)  # logs its own failures
+            stopping.wait(site.settings.publisher.tick_sec)
+
+    thread = threading.Thread(target=keep_ticking, name="publisher", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(_STOPPING_SEC)
 
 
 def _prepared_site(empty: bool) -> Site:

@@ -15,6 +15,7 @@ _COMMANDS = {
     "dev": ("dev", "dev"),
     "import": ("importing", "import_site"),
     "export": ("exporting", "export_site"),
+    "publish-due": ("publishing", "publish_due"),
     "token": ("token", "token"),
     "ask": ("ask", "ask"),
     "audit": ("audit", "audit"),
