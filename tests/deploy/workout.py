@@ -155,8 +155,7 @@ class Workout:
         self._confirm(self._api("POST /api/proposals/schema", renamed).json())
 
         self._api("PUT /api/settings/style", {"text": "Be brief."})
-        newest = self._api("GET /api/changes").json()["items"][0]
-        self._confirm(self._api(f"POST /api/changes/{newest['id']}/undo").json())
+        self._confirm(self._undoing_the_newest_change())
 
     def _proposals(self):
         for slug in ("first", "second"):
@@ -178,6 +177,7 @@ class Workout:
         self._send("Api", f"POST {review}/approve", {"revision": 2}, token=self._colleagues_token)
         for path in ("/api/reviews", review, f"{review}/comments"):
             self._api(f"GET {path}")
+        self._assistant_on_reviews(review.rpartition("/")[2])
         self._schedule(review, revision=2)
         self._api(f"DELETE {review}/schedule")
         offered = self._api(f"POST {review}/publish", {"revision": 2}).json()
@@ -186,12 +186,23 @@ class Workout:
         self._confirm(offered)
         self._api(f"DELETE {self._review_of(self._replacing('Zenith', 'Nadir'))}")
 
+    def _assistant_on_reviews(self, review_id):
+        self._call("list_reviews", {})
+        self._call("get_review", {"id": review_id})
+        card = self._call("find_and_replace", {"find": "Apex", "replace": "Summit"})
+        waiting = [{"id": "1", "summary": card["summary"], "token": card["pending"]["token"]}]
+        self._call("offer_review", {"title": "A review"}, waiting=waiting)
+
     def _schedules(self):
         """The publisher carries out each kind of edit that a review can hold, and holds one back."""
         self._publish_on_schedule(self._replacing("Zenith", "Nadir"))
         self._api("PUT /api/content/posts/brief", {"fields": {"title": "Brief"}, "basedOnVersion": 0})
         deleted = {"documents": [ref("posts/brief")]}
         self._publish_on_schedule(self._api("POST /api/proposals/delete", deleted).json())
+        self._publish_on_schedule(self._undoing_the_newest_change())
+        entries = [{"question": "When?", "answer": "Soon."}, {"question": "Where?", "answer": "Here."}]
+        new_documents = ABOUT | {"targetCollection": "faq", "entries": entries}
+        self._publish_on_schedule(self._call("faq_from_document", new_documents))
         self._publish_on_schedule(self._call("regenerate_llms_txt", {"summary": "A workshop for bicycles."}))
 
         faq = self._api("GET /api/schema/faq").json()
@@ -199,8 +210,7 @@ class Workout:
         renamed = {"collection": "faq", "definition": faq, "renames": [{"path": "origin", "to": "source"}]}
         self._publish_on_schedule(self._api("POST /api/proposals/schema", renamed).json())
         self._api("PUT /api/settings/style", {"text": "Be plain."})
-        newest = self._api("GET /api/changes").json()["items"][0]
-        self._publish_on_schedule(self._api(f"POST /api/changes/{newest['id']}/undo").json())
+        self._publish_on_schedule(self._undoing_the_newest_change())
 
         review = self._review_of(self._replacing("Nadir", "Acme"))
         self._schedule(review)
@@ -222,6 +232,10 @@ class Workout:
     def _replacing(self, find, replace):
         return self._api("POST /api/proposals/replace", {"find": find, "replace": replace}).json()
 
+    def _undoing_the_newest_change(self):
+        newest = self._api("GET /api/changes").json()["items"][0]
+        return self._api(f"POST /api/changes/{newest['id']}/undo").json()
+
     def _review_of(self, activity):
         """The path of a new review of this proposal."""
         asked = {"title": "A review", "token": activity["pending"]["token"]}
@@ -242,11 +256,10 @@ class Workout:
         self._running = "Publisher"
         assert tick(self._publishers_site) == {}
 
-    def _call(self, tool, arguments, *enrichments):
+    def _call(self, tool, arguments, *enrichments, **more):
         self._model.script(Say(calls=[(tool, arguments)]), *map(Say, enrichments), Say("Done."))
-        answer = self._send(
-            "Chat", "POST /api/assistant/chat", {"messages": [{"role": "user", "content": "Go."}]}
-        )
+        body = {"messages": [{"role": "user", "content": "Go."}]} | more
+        answer = self._send("Chat", "POST /api/assistant/chat", body)
         (activity,) = (each["activity"] for each in read_events(answer.text) if each["type"] == "activity")
         assert activity["status"] != "failed", activity
         if not self.tools:
@@ -275,6 +288,7 @@ class Workout:
         roomy = {
             "COPYDESK_ASSISTANT_LIMITS_REQUESTS_PER_MINUTE": "99",
             "COPYDESK_LLM_ANTHROPIC_BASE_URL": self._model.url,
+            "COPYDESK_SITE_LOCALES": "en",  # so that a new document's locale is looked up
         }
         return Settings.load(self.template.function(function)["Environment"] | roomy)
 
