@@ -46,3 +46,8 @@ class Actor:
     def signature(self) -> str:
         via = {"human": "", "ai": " via assistant", "import": " via import"}[self.source]
         return f"{self.user.role}:{self.user.email}{via}"
+
+
+def email_in(signature: str) -> str:
+    """The address in an actor's signature."""
+    return signature.partition(":")[2].removesuffix(" via assistant").removesuffix(" via import")

@@ -162,6 +162,30 @@ class PublisherSettings(Shape):
     encryption_secret: LongSecret | None = None
 
 
+def _inside_the_repository(path: str) -> str:
+    names = [name for name in path.split("/") if name not in ("", ".")]
+    if ".." in names or "\\" in path or not path.isprintable():
+        raise ValueError("must be a path inside the repository, with / between its names")
+    return "/".join(names)
+
+
+RepositoryPath: TypeAlias = Annotated[str, AfterValidator(_inside_the_repository)]
+
+
+class GitSettings(Shape):
+    """The repository that the site is. `app_id` and `app_key` are a GitHub App's, in place of a token."""
+
+    url: str | None = None
+    branch: str = "main"
+    folder: RepositoryPath = ""
+    mode: Literal["commit", "pull-request"] = "commit"
+    forge: Literal["github", "gitlab", "gitea"] | None = None
+    token: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
+    app_id: str | None = None
+    app_key: SecretStr | None = None
+
+
 class Settings(Shape):
     """Everything that an operator can set. `Settings.load()` reads and checks it."""
 
@@ -175,6 +199,7 @@ class Settings(Shape):
     assistant: AssistantSettings = Field(default_factory=AssistantSettings)
     review: ReviewSettings = Field(default_factory=ReviewSettings)
     publisher: PublisherSettings = Field(default_factory=PublisherSettings)
+    git: GitSettings = Field(default_factory=GitSettings)
     llm: dict[str, LlmSettings] = Field(default_factory=dict)
     # True under `copydesk dev` alone. No file or variable sets it, so a deployment cannot claim it.
     development: bool = False

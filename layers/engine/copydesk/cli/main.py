@@ -16,6 +16,7 @@ _COMMANDS = {
     "import": ("importing", "import_site"),
     "export": ("exporting", "export_site"),
     "publish-due": ("publishing", "publish_due"),
+    "sync": ("syncing", "sync"),
     "token": ("token", "token"),
     "ask": ("ask", "ask"),
     "audit": ("audit", "audit"),

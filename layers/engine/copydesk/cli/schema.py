@@ -14,9 +14,10 @@ from copydesk.cli.output import inert
 from copydesk.content.fields import Collection, missing_ai_purpose
 from copydesk.errors import Invalid
 from copydesk.operations.change_fields import impact_of_saving
-from copydesk.operations.save_rules import parse_collection, save_schemas
+from copydesk.operations.save_rules import parse_collection
 from copydesk.wire import Json, JsonObject, unfit
 from copydesk.wording import counted
+from copydesk.writes.rules import save_schemas
 
 commands = typer.Typer(help="The content model as a JSON file.", no_args_is_help=True)
 

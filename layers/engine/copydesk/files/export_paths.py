@@ -93,7 +93,7 @@ class _Allocation:
 
     def place_the_rest(self) -> None:
         for ref in self.oldest_first():
-            free = (path for path in _numbered(self.wishes[ref]) if self.is_free(path))
+            free = (path for path in numbered(self.wishes[ref]) if self.is_free(path))
             self.give(ref, next(free))
 
     def claimants(self) -> dict[str, list[Ref]]:
@@ -156,7 +156,7 @@ def _composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-def _numbered(path: str) -> Iterator[str]:
+def numbered(path: str) -> Iterator[str]:
     yield path
     folder, slash, name = path.rpartition("/")
     stem, dot, endings = name.partition(".")

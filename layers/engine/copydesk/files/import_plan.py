@@ -1,6 +1,5 @@
 """Decides, file by file, what an import is to write. Nothing is written here."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +11,10 @@ from copydesk.content.fields import Collection
 from copydesk.content.page import patterned_path
 from copydesk.content.schedule import date_of_file
 from copydesk.content.site_generator import SiteGenerator
+from copydesk.files.collections import collections_for
 from copydesk.files.export_paths import paths_of
 from copydesk.files.generators.base import NO_PAGE
 from copydesk.files.import_conflicts import conflict_with
-from copydesk.files.inference import widened, with_page_basics
 from copydesk.files.keys import fitted
 from copydesk.files.ledger import FileLedger
 from copydesk.files.pairing import FilePairing
@@ -91,27 +90,12 @@ def _unpaired_files(ledger: FileLedger, pairing: FilePairing, way: str) -> set[s
 def _changed_collections(
     files: Mapping[Ref, PageFile], contents: FolderContents, ledger: FileLedger
 ) -> dict[str, Collection]:
-    changed_files: defaultdict[str, list[PageFile]] = defaultdict(list)
+    changed = {}
     for ref, file in files.items():
         source = ledger.sources.get(ref)
         if source is None or source.text != file.markdown.text:
-            changed_files[ref.collection].append(file)
-    collections = {}
-    for name, members in changed_files.items():
-        samples = [file.page.fields for file in members]
-        old = ledger.collections.get(name)
-        if old is None:
-            collections[name] = Collection(
-                name=name,
-                label=name.replace("-", " ").capitalize(),
-                path=contents.addresses.pattern(members[0].parts),
-                fields=with_page_basics(widened((), samples)),
-            )
-            continue
-        fields = widened(old.fields, samples)
-        if fields != old.fields:
-            collections[name] = old.model_copy(update={"fields": fields})
-    return collections
+            changed[ref] = file
+    return collections_for(changed, contents, ledger.collections)
 
 
 @dataclass

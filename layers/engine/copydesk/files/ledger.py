@@ -15,14 +15,23 @@ MAX_VERSIONS = 200
 
 
 class FileLedger:
-    """The site's documents and imported files, as they stood at the start of an import or export."""
+    """The site's documents and imported files, as they stood when first asked for."""
 
     def __init__(self, site: Site) -> None:
         self.site = site
         self.collections = site.store.schemas.all()
-        self.sources = {source.ref: source for source in site.store.source_files.all()}
-        self.files = {source.file for source in self.sources.values()}
-        self.current = {document.ref: document for document in site.store.mirror.documents()}
+
+    @cached_property
+    def sources(self) -> dict[Ref, SourceFile]:
+        return {source.ref: source for source in self.site.store.source_files.all()}
+
+    @cached_property
+    def files(self) -> set[str]:
+        return {source.file for source in self.sources.values()}
+
+    @cached_property
+    def current(self) -> dict[Ref, Document]:
+        return {document.ref: document for document in self.site.store.mirror.documents()}
 
     def history(self, ref: Ref, *, since: int = 1) -> Iterator[Document]:
         """Newest first, deletions included."""
@@ -54,7 +63,7 @@ class FileLedger:
             return RenderedFile(source.text)
         collection = self.collections.get(document.ref.collection)
         return render(
-            MarkdownFile.parse(source.text if source else self._blank_file(document.ref)),
+            MarkdownFile.parse(source.text if source else self.blank_file(document.ref)),
             before=self.as_imported(document.ref),
             after=document.content,
             fields=collection.fields if collection else (),
@@ -73,7 +82,7 @@ class FileLedger:
             return True
         return any(self.is_export_of(version, text) for version in self.history(ref))
 
-    def _blank_file(self, ref: Ref) -> str:
+    def blank_file(self, ref: Ref) -> str:
         """An empty file with the kind of front matter that the collection has, or else the site."""
         languages = self._languages
         language = languages.get(ref.collection, next(iter(languages.values()), ""))

@@ -1,6 +1,6 @@
 """Reads the Markdown files of a folder, each with the locale and the address that its generator gives it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from copydesk.content.document import Ref
@@ -57,10 +57,13 @@ class FolderContents:
         return self.generator.is_in_draft_section(file.page)
 
 
-def read_folder(tree: FileTree, files: Sequence[str], ledger: FileLedger) -> FolderContents:
+def read_folder(
+    tree: FileTree, files: Sequence[str], ledger: FileLedger, *, only: Collection[str] | None = None
+) -> FolderContents:
+    """With `only`, just those files are read. The names of the others still help to tell locales."""
     parsed = {}
     failed = []
-    for file in files:
+    for file in files if only is None else sorted(only):
         try:
             parsed[file] = MarkdownFile.parse(tree.text(file))
         except (Invalid, TooLarge) as error:

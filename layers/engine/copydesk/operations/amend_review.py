@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from copydesk.access import Actor, User
 from copydesk.content.document import Ref
 from copydesk.errors import Invalid, Stale
-from copydesk.operations.request_review import positions_of
+from copydesk.reviews.opening import positions_of
 from copydesk.reviews.publishing import as_edit
 from copydesk.reviews.rules import has_written, require_open, revised, without_order
 from copydesk.store.review_edits import ReviewEdit, put_edit

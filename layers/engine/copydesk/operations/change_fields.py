@@ -8,7 +8,6 @@ from copydesk.content.document import Ref, schema_ref
 from copydesk.content.fields import Collection
 from copydesk.content.schema_changes import FieldChange, carried, field_changes
 from copydesk.errors import Fault, Invalid, TooLarge
-from copydesk.operations.save_rules import defining
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject, same
 from copydesk.writes.activity import Activity, FieldImpact
@@ -20,6 +19,7 @@ from copydesk.writes.planner import Planner
 from copydesk.writes.proposal import MAX_DOCUMENTS
 from copydesk.writes.propose import propose
 from copydesk.writes.request import Write
+from copydesk.writes.rules import defining
 
 
 class _Stored(NamedTuple):

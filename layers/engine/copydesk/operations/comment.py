@@ -4,7 +4,7 @@ import time
 
 from copydesk.access import User
 from copydesk.content.document import Ref
-from copydesk.operations.request_review import positions_of
+from copydesk.reviews.opening import positions_of
 from copydesk.store.items import timestamp
 from copydesk.store.reviews import Comment
 from copydesk.store.site import Site

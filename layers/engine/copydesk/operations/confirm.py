@@ -8,7 +8,11 @@ from copydesk import telemetry
 from copydesk.access import User
 from copydesk.content.document import Ref, RevisionAction
 from copydesk.errors import BadRequest, Conflict, Locked, Unavailable
-from copydesk.operations.publish_review import publish_as_confirmed, schedule_as_confirmed
+from copydesk.operations.publish_review import (
+    publish_as_confirmed,
+    schedule_as_confirmed,
+    submit_as_confirmed,
+)
 from copydesk.store.changes import ChangeRecord, Result, ResultStatus
 from copydesk.store.site import Site
 from copydesk.wire import Payload, absent
@@ -42,6 +46,8 @@ class Confirmed(Payload):
     remaining: int | None = absent()
     # For a schedule. Its change will have `changeId` once the time has come.
     publish_at: str | None = absent()
+    # Nothing is live yet: this review waits for its pull request to be merged.
+    review_id: str | None = absent()
 
 
 def confirm(site: Site, user: User, token: str, skip: Collection[Ref] = ()) -> Confirmed:
@@ -51,9 +57,14 @@ def confirm(site: Site, user: User, token: str, skip: Collection[Ref] = ()) -> C
         raise BadRequest(
             "A review is published as it was approved. Leave documents out in the review itself."
         )
+    if skip and any(target.edit.ref.is_site_part for target in proposal.targets):
+        raise BadRequest("A schema and the values that follow it change together, so none can be skipped.")
     if proposal.publish_at:
         schedule_as_confirmed(site, opened)
         return Confirmed(ok=True, change_id=proposal.id, results=[], publish_at=proposal.publish_at)
+    submitted = submit_as_confirmed(site, opened, skip)
+    if submitted:
+        return Confirmed(ok=True, change_id=proposal.id, results=[], review_id=submitted.id)
     try:
         record = _apply(site, opened, skip)
         results = site.store.changes.results(record.id)

@@ -2,14 +2,12 @@
 
 from copydesk.access import Actor
 from copydesk.content.document import Ref
+from copydesk.operations.write_one import Written, write_one
 from copydesk.store.site import Site
-from copydesk.writes.commit import commit_plan
 from copydesk.writes.edit import Delete, Edit
-from copydesk.writes.plan import Plan
 from copydesk.writes.planner import Planner
 
 
-def delete(site: Site, actor: Actor, ref: Ref, based_on: int | None) -> Plan:
+def delete(site: Site, actor: Actor, ref: Ref, based_on: int | None) -> Written:
     plan = Planner(site, actor).plan(Edit(ref=ref, based_on=based_on, steps=(Delete(),)))
-    commit_plan(site, plan)
-    return plan
+    return write_one(site, plan, "Delete")

@@ -7,12 +7,12 @@ from copydesk.errors import Invalid, TooLarge
 from copydesk.files.import_plan import Arrival, ImportPlan, plan_import
 from copydesk.files.reports import ImportReport
 from copydesk.files.tree import FileRemark, FileTree
-from copydesk.operations.save_rules import save_schemas
-from copydesk.store.items import MAX_PACKED_BYTES, pack
 from copydesk.store.site import Site
+from copydesk.store.source_files import check_storable
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace, Step, Unpublish
 from copydesk.writes.plan import Refusal
+from copydesk.writes.rules import save_schemas
 
 
 def import_site(
@@ -69,7 +69,7 @@ def _commit_arrivals(
     edits = []
     for arrival in plan.arrivals:
         try:
-            _check_storable(arrival.source.text)
+            check_storable(arrival.source.text)
         except TooLarge as error:
             report.failed.append(FileRemark(arrival.source.file, error.message))
             continue
@@ -85,12 +85,6 @@ def _commit_arrivals(
             report.updated.append(file)
         else:
             report.created.append(file)
-
-
-def _check_storable(text: str) -> None:
-    """A file's text is stored beside its content, and can be the larger of the two."""
-    if len(text.encode()) > MAX_PACKED_BYTES:
-        pack(text)
 
 
 def _edit(arrival: Arrival) -> Edit:

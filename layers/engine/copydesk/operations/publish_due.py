@@ -11,6 +11,7 @@ from copydesk import telemetry
 from copydesk.errors import CopydeskError, Locked, Unavailable
 from copydesk.reviews.publishing import carry_out
 from copydesk.reviews.rules import without_order
+from copydesk.reviews.submitting import goes_by_pull_request, submit
 from copydesk.store.notices import put_notice
 from copydesk.store.reviews import PublishOrder, Review
 from copydesk.store.site import Site
@@ -32,7 +33,10 @@ def publish_due(site: Site, deadline: float = math.inf) -> None:
 
 def _attempt(site: Site, review: Review, order: PublishOrder, deadline: float) -> None:
     try:
-        carry_out(site, review, order, deadline=deadline)
+        if goes_by_pull_request(site, review):
+            submit(site, review.id, order)
+        else:
+            carry_out(site, review, order, deadline=deadline)
     except Unavailable:
         raise
     except Locked as error:

@@ -1,17 +1,21 @@
 """Proposing to publish a review, now or at a set time, and what confirming that proposal does."""
 
 import time
+from collections.abc import Collection
 from datetime import datetime
 
 from copydesk.access import Actor, User
-from copydesk.errors import Conflict, Expired, Invalid
+from copydesk.content.document import Ref
+from copydesk.errors import Conflict, Invalid
 from copydesk.reviews.publishing import all_ready, carry_out, edits_to_ship, purpose_of
 from copydesk.reviews.rules import require_publishable, without_order
+from copydesk.reviews.submitting import submit, submit_plans
 from copydesk.store.changes import ChangeRecord
-from copydesk.store.reviews import Person, PublishOrder, Review
+from copydesk.store.reviews import PublishOrder, Review
 from copydesk.store.site import Site
 from copydesk.writes.activity import Activity
 from copydesk.writes.flagging import Flagger
+from copydesk.writes.gates import needs_pull_request
 from copydesk.writes.offer import CardWording, Offer
 from copydesk.writes.opened import OpenedProposal, all_or_none
 from copydesk.writes.planner import Forecaster, Planner
@@ -63,26 +67,41 @@ def schedule_as_confirmed(site: Site, opened: OpenedProposal) -> None:
     order = _order(opened)
 
     def scheduled(review: Review) -> Review:
-        is_current = review.order is not None and review.order.change_id == order.change_id
-        if is_current or order.change_id in review.past_orders:
-            raise Conflict("This schedule was confirmed already.", code="already_applied")
-        if time.time() >= opened.proposal.expires:
-            raise Expired("This proposal has expired. Ask again for a new one.")
+        _refuse_if_spent(opened, review)
         require_publishable(review, order.revision, site.settings.review.approvals)
         return without_order(review).but(order=order, problem=None)
 
     site.store.reviews.update(opened.proposal.purpose.review_id or "", scheduled)
 
 
+def submit_as_confirmed(site: Site, opened: OpenedProposal, skip: Collection[Ref]) -> Review | None:
+    """In pull-request mode, a proposal that changes what is live is only submitted. None for any other."""
+    if not site.uses_pull_requests() or opened.record():
+        return None
+    proposal = opened.proposal
+    review = site.store.reviews.get(proposal.purpose.review_id or proposal.id)
+    _refuse_if_spent(opened, review)
+    targets = [target for target in proposal.targets if target.edit.ref not in skip]
+    plans = all_or_none(opened.planned_as_seen(targets))
+    if not needs_pull_request(site, plans):
+        return None
+    if proposal.purpose.review_id:
+        return submit(site, proposal.purpose.review_id, _order(opened))
+    undoes = () if skip else proposal.purpose.undoes
+    published = site.store.changes.get(proposal.purpose.publishes or "")
+    title = published.title if published else proposal.title
+    return submit_plans(site, opened.actor, plans, title, proposal.id, undoes)
+
+
+def _refuse_if_spent(opened: OpenedProposal, review: Review | None) -> None:
+    """A token that has scheduled or submitted a review has made no change yet, so the review remembers it."""
+    change_id = opened.proposal.id
+    if review and (change_id in review.past_orders or (review.order and review.order.change_id == change_id)):
+        details = {"reviewId": review.id}
+        raise Conflict("This proposal was confirmed already.", code="already_applied", details=details)
+    opened.refuse_if_over(None)
+
+
 def _order(opened: OpenedProposal) -> PublishOrder:
     proposal = opened.proposal
-    user = opened.actor.user
-    due = datetime.fromisoformat(proposal.publish_at).timestamp() if proposal.publish_at else time.time()
-    return PublishOrder(
-        change_id=proposal.id,
-        revision=proposal.revision,
-        by=Person.of(user),
-        role=user.role,
-        due=due,
-        at=proposal.publish_at,
-    )
+    return PublishOrder.given_by(opened.actor.user, proposal.id, proposal.revision, proposal.publish_at)

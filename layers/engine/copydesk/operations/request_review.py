@@ -1,18 +1,13 @@
 """Keeping a proposal, a change of drafts or a set of drafts as a review. No document changes."""
 
-import time
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 
-from copydesk.access import Role, Source, User, highest
+from copydesk.access import User, highest
 from copydesk.content.document import Ref
-from copydesk.errors import BadRequest, Fault, Invalid, NotFound
+from copydesk.errors import Fault, Invalid, NotFound
 from copydesk.reviews.keeping import from_draft, from_plan, from_saved
-from copydesk.store.changes import new_change_id
-from copydesk.store.items import timestamp
-from copydesk.store.notices import put_notice
-from copydesk.store.review_edits import NewEdit
-from copydesk.store.reviews import Person, Review
+from copydesk.reviews.opening import ReviewMaterial, open_review
+from copydesk.store.reviews import Review
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
 from copydesk.writes.offer import check_count
@@ -21,43 +16,27 @@ from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.planner import Historian
 
 
-@dataclass(frozen=True)
-class ReviewMaterial:
-    """The edits that a review is to hold, and what it inherits from where they came from."""
-
-    edits: Sequence[NewEdit]
-    source: Source = "human"
-    role: Role = "editor"
-    undoes: tuple[str, ...] = ()
-    # Set where asking twice should give one review, as with a double click.
-    id: str | None = None
-
-
 def request_review(
-    site: Site, user: User, title: str, material: ReviewMaterial, skip: Collection[Ref] = ()
+    site: Site,
+    user: User,
+    title: str,
+    *,
+    token: str | None = None,
+    change_id: str | None = None,
+    documents: Collection[Ref] = (),
+    skip: Collection[Ref] = (),
 ) -> Review:
-    user.require("editor")
-    check_count(len(material.edits))
-    earlier = site.store.reviews.get(material.id) if material.id else None
-    if earlier and earlier.stage != "closed":
-        return earlier
-    edits = _numbered(material.edits)
-    review = Review(
-        id=material.id if material.id and not earlier else new_change_id(),
-        title=title,
-        author=Person.of(user),
-        source=material.source,
-        role=material.role,
-        created_at=timestamp(time.time()),
-        total=len(edits),
-        left_out=positions_of([each.edit.ref for each in edits], skip),
-        undoes=material.undoes,
-    )
-    site.store.review_edits.add_all(review.id, edits)
-    return site.store.reviews.add(review, [put_notice("review.requested", review, user.email)])
+    """Of the user's own proposal, or else of a change of drafts, or else of whole drafts."""
+    if token:
+        material = _of_proposal(site, user, token)
+    elif change_id:
+        material = _of_change(site, change_id)
+    else:
+        material = _of_drafts(site, documents)
+    return open_review(site, user, title, material, skip)
 
 
-def material_of_proposal(site: Site, user: User, token: str) -> ReviewMaterial:
+def _of_proposal(site: Site, user: User, token: str) -> ReviewMaterial:
     """The user's own proposal, as it was when it was made, however long ago that is."""
     opened = OpenedProposal(site, user, token)
     opened.refuse_if_begun()
@@ -80,7 +59,7 @@ def material_of_proposal(site: Site, user: User, token: str) -> ReviewMaterial:
     )
 
 
-def material_of_change(site: Site, change_id: str) -> ReviewMaterial:
+def _of_change(site: Site, change_id: str) -> ReviewMaterial:
     """What a change did to drafts, and nothing that anyone did to them before or since."""
     store = site.store
     record = store.changes.require(change_id)
@@ -102,7 +81,7 @@ def material_of_change(site: Site, change_id: str) -> ReviewMaterial:
     return ReviewMaterial(edits, source="ai" if record.source == "ai" else "human")
 
 
-def material_of_drafts(site: Site, refs: Iterable[Ref]) -> ReviewMaterial:
+def _of_drafts(site: Site, refs: Iterable[Ref]) -> ReviewMaterial:
     """All that these drafts have beyond what is live. One that has nothing more is passed over."""
     edits = []
     for ref in refs:
@@ -114,19 +93,3 @@ def material_of_drafts(site: Site, refs: Iterable[Ref]) -> ReviewMaterial:
     if not edits:
         raise Invalid("These documents have no unpublished changes.")
     return ReviewMaterial(edits)
-
-
-def positions_of(refs: Sequence[Ref], wanted: Collection[Ref]) -> tuple[int, ...]:
-    strangers = set(wanted) - set(refs)
-    if strangers:
-        raise BadRequest(f"{min(strangers)} is not in this review.")
-    return tuple(position for position, ref in enumerate(refs) if ref in wanted)
-
-
-def _numbered(edits: Iterable[NewEdit]) -> list[NewEdit]:
-    """A schema comes first, so that it is in force before the documents that follow it."""
-    ordered = sorted(edits, key=lambda each: (not each.edit.ref.is_site_part, each.edit.ref))
-    return [
-        NewEdit(edit.model_copy(update={"position": position}), contents)
-        for position, (edit, contents) in enumerate(ordered)
-    ]

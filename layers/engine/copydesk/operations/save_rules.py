@@ -1,17 +1,13 @@
 """Saving a schema or the style guide. Each save is a version and a change, like a document's."""
 
-from collections.abc import Iterable
-
 from copydesk.access import Actor
 from copydesk.content.document import STYLE_GUIDE, Ref, schema_ref
 from copydesk.content.fields import Collection
 from copydesk.content.style import StyleGuide
 from copydesk.store.site import Site
 from copydesk.wire import Json, JsonObject
-from copydesk.writes.commit import commit_edits
-from copydesk.writes.edit import Define, Delete, Edit
-from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.planner import Planner
+from copydesk.writes.rules import commit_rules, defining
 
 # The keys that the API's answers add, so that an answer can be edited and saved again.
 _READ_ONLY = {"version", "warnings", "impact"}
@@ -33,35 +29,10 @@ def save_style_guide(site: Site, actor: Actor, guide: StyleGuide, based_on: int 
     return _save(site, actor, STYLE_GUIDE, guide.to_json(), based_on)
 
 
-def save_schemas(
-    site: Site, actor: Actor, collections: Iterable[Collection], title: str, *, remove: Iterable[str] = ()
-) -> None:
-    """Several at once, as one change. `remove` names collections that have no documents."""
-    stored = site.store.schemas.all()
-    edits = [Edit(ref=schema_ref(name), based_on=None, steps=(Delete(),)) for name in remove]
-    for collection in collections:
-        if stored.get(collection.name) != collection:
-            edits.append(defining(schema_ref(collection.name), collection.to_json(), None))
-    _commit(site, actor, edits, title)
-
-
-def defining(ref: Ref, definition: JsonObject, based_on: int | None) -> Edit:
-    return Edit(ref=ref, based_on=based_on, steps=(Define(definition=definition),))
-
-
 def _save(site: Site, actor: Actor, ref: Ref, definition: JsonObject, based_on: int | None) -> int:
     edit = defining(ref, definition, based_on)
     plan = Planner(site, actor).plan(edit)
     if plan.before and plan.before.content.equals(plan.after.content):
         return plan.before.version
-    [saved] = _commit(site, actor, [edit], f"Saved {ref}")
+    [saved] = commit_rules(site, actor, [edit], f"Saved {ref}")
     return saved.after.version
-
-
-def _commit(site: Site, actor: Actor, edits: list[Edit], title: str) -> list[Plan]:
-    plans = []
-    for outcome in commit_edits(site, actor, edits, title):
-        if isinstance(outcome, Refusal):
-            raise outcome.error
-        plans.append(outcome)
-    return plans

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from copydesk.access import Actor, User
 from copydesk.errors import Conflict, Locked
 from copydesk.reviews.rules import require_publishable, without_order
 from copydesk.store.changes import ChangeRecord, Purpose
@@ -66,23 +65,24 @@ def carry_out(
     deadline: float = math.inf,
 ) -> ChangeRecord:
     """Begins the order's change, or goes on with it. `as_seen` plans it as a person saw it just now."""
-    actor = Actor(User(order.by.id, order.by.email, order.role), review.source)
+    actor = order.actor(review.source)
     planner = Planner(site, actor)
     edits = edits_to_ship(site, review)
 
     def outstanding(record: ChangeRecord) -> Sequence[Plan | Refusal]:
-        if record.handled:  # there is no way back now, so a page that conflicts fails alone
+        if record.handled or order.merged:  # there is no way back now, so a page that conflicts fails alone
             return planner.plan_all(edits[record.handled :])
         return as_seen() if as_seen else all_ready(planner.plan_all(edits))
 
     record = site.store.changes.get(order.change_id)
     if record is None:
-        require_publishable(review, order.revision, site.settings.review.approvals)
+        if not order.merged:
+            require_publishable(review, order.revision, site.settings.review.approvals)
         purpose = purpose_of(review)
         record = ChangeRecord.begin(
             order.change_id, review.title, actor, review.role, len(edits), purpose=purpose
         )
-    writer = Writer(site, review=_Follower(site, review.id, order))
+    writer = Writer(site, review=_Follower(site, review.id, order), from_repository=order.merged)
     return commit_in_steps(writer, record, outstanding(record), outstanding, deadline=deadline)
 
 
@@ -100,7 +100,7 @@ class _Follower:
         if before.handled and not after.complete:
             return []
         review = self._site.store.reviews.require(self._review_id)
-        if not before.handled:
+        if not before.handled and not self._order.merged:
             self._require_still_wanted(review)
         if not after.complete:
             order = self._order
@@ -108,7 +108,7 @@ class _Follower:
                 order = order.model_copy(update={"due": time.time() + _TAKEN_OVER_AFTER_SEC})
             return review_actions(review, without_order(review).but(stage="publishing", order=order))
         by = self._order.by.email
-        if after.failed:
+        if after.failed and not self._order.merged:  # after a merge, the pull brings the rest
             problem = f"All but {counted(after.failed, 'document')} went live. Publish it again for the rest."
             reopened = without_order(review.but(order=self._order)).but(stage="open", problem=problem)
             return [*review_actions(review, reopened), put_notice("review.failed", reopened, by)]

@@ -18,6 +18,8 @@ def status_of(review: Review, approvals_needed: int) -> ReviewStatus:
         return "published"
     if review.stage == "closed":
         return "closed"
+    if review.stage == "submitted" or (review.order and review.order.merged):
+        return "submitted"
     if review.order and review.order.at:
         return "scheduled"
     if len(review.approvals) >= max(approvals_needed, 1):
@@ -37,6 +39,8 @@ def require_open(review: Review, revision: int | None = None) -> None:
     """With a revision, it must be the current one, so that nobody acts on edits that they have not seen."""
     if review.stage == "publishing":
         raise Conflict("This review is being published just now.")
+    if review.stage == "submitted":
+        raise Conflict("This review waits for its pull request. Closing that opens the review again.")
     if review.stage != "open":
         raise Conflict(f"This review is {review.stage}.")
     if revision not in (None, review.revision):

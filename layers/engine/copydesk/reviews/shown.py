@@ -26,6 +26,11 @@ class ReviewCounts(Payload):
     left_out: int
 
 
+class ShownPullRequest(Payload):
+    number: int
+    url: str
+
+
 class ShownReview(Payload):
     """`role` is what publishing needs, and `problem` says why it has not gone out."""
 
@@ -47,6 +52,7 @@ class ShownReview(Payload):
     scheduled_by: str | None = absent()
     publishing: bool | None = absent()
     change_id: str | None = absent()
+    pull_request: ShownPullRequest | None = absent()
     problem: str | None = absent()
 
 
@@ -101,6 +107,7 @@ def shown_review(site: Site, user: User, review: Review) -> ShownReview:
         scheduled_by=schedule.by.email if schedule else None,
         publishing=True if review.stage == "publishing" else None,
         change_id=review.order.change_id if review.order and is_under_way else None,
+        pull_request=ShownPullRequest(**dict(review.pull_request)) if review.pull_request else None,
         problem=review.problem,
     )
 

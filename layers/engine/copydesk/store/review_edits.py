@@ -11,7 +11,7 @@ from copydesk.content.document import Content, Origin, Ref
 from copydesk.errors import NotFound
 from copydesk.store.items import ItemKind, pack, unpack
 from copydesk.store.reviews import review_key
-from copydesk.store.table import Item, Key, Put, Table, fits_one_transaction
+from copydesk.store.table import Item, Key, Put, Table, transact_in_batches
 from copydesk.wire import Record
 
 # A version's number, 0 for no content at all, or the name of content that the review keeps.
@@ -37,7 +37,9 @@ class ReviewEdit(Record):
     live: Delta | None = None
     # The draft had this edit already, so where it has gone its own way since, that stands.
     draft_wins: bool = False
-    # Where the file was, for a document that the edit brings back.
+    # The draft has the edit's wording, and is to get whatever is decided for the live version.
+    draft_follows_live: bool = False
+    # Where the file is, for a document that the edit makes or brings back.
     origin: Origin | None = None
     # How conflicts were decided, by their places.
     choices: Mapping[str, str] = {}
@@ -73,13 +75,10 @@ class ReviewEdits:
 
     def add_all(self, review_id: str, edits: Iterable[NewEdit]) -> None:
         """Before the review's own record, so that a review that can be read is always whole."""
-        batch: list[Put] = []
-        for put in _puts(review_id, edits):
-            if not fits_one_transaction([*batch, put]):
-                self._table.transact(batch)
-                batch = []
-            batch.append(put)
-        self._table.transact(batch)
+        transact_in_batches(self._table, _puts(review_id, edits))
+
+    def replace(self, review_id: str, edit: ReviewEdit) -> None:
+        self._table.transact([put_edit(review_id, edit)])
 
 
 def put_edit(review_id: str, edit: ReviewEdit) -> Put:

@@ -1,11 +1,13 @@
 """Reviews: edits that are stored outside their documents' history, until someone publishes them."""
 
 import heapq
+import time
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from operator import itemgetter
 from typing import Literal, Self, TypeAlias
 
-from copydesk.access import Role, Source, User
+from copydesk.access import Actor, Role, Source, User
 from copydesk.content.document import Ref
 from copydesk.errors import Conflict, NotFound
 from copydesk.store.changes import is_id, new_change_id
@@ -13,7 +15,7 @@ from copydesk.store.items import ItemKind
 from copydesk.store.table import Absent, Action, ConditionFailed, Equals, Item, Key, Remove, Table
 from copydesk.wire import Record
 
-Stage: TypeAlias = Literal["open", "publishing", "published", "closed"]
+Stage: TypeAlias = Literal["open", "submitted", "publishing", "published", "closed"]
 
 # Writing a review takes its record, its row in one list or two, and its place among what is due.
 MAX_REVIEW_ACTIONS = 4
@@ -56,6 +58,21 @@ class PublishOrder(Record):
     due: float
     # The time as it was asked for, if this is a schedule.
     at: str | None = None
+    # Its pull request has been merged, so all that is left is to store what the branch has already.
+    merged: bool = False
+
+    @classmethod
+    def given_by(cls, user: User, change_id: str, revision: int, at: str | None = None) -> Self:
+        due = datetime.fromisoformat(at).timestamp() if at else time.time()
+        return cls(change_id=change_id, revision=revision, by=Person.of(user), role=user.role, due=due, at=at)
+
+    def actor(self, source: Source) -> Actor:
+        return Actor(User(self.by.id, self.by.email, self.role), source)
+
+
+class OpenedPullRequest(Record):
+    number: int
+    url: str
 
 
 class Review(Record):
@@ -82,6 +99,7 @@ class Review(Record):
     past_orders: tuple[str, ...] = ()
     # The changes that it takes back, if it is an undo.
     undoes: tuple[str, ...] = ()
+    pull_request: OpenedPullRequest | None = None
     # Why it has not gone out.
     problem: str | None = None
 
@@ -187,7 +205,7 @@ def review_actions(before: Review | None, after: Review) -> list[Action]:
     ]
     if before and _list_key(before) != _list_key(after):
         actions.append(Remove(_list_key(before)))
-    if after.order and not _is_finished(after):
+    if after.order and after.stage in ("open", "publishing"):
         actions.append(_DUE.put(Key("due", after.id), {"due": after.order.due}))
     elif before and before.order:
         actions.append(Remove(Key("due", after.id)))

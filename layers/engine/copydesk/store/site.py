@@ -1,7 +1,7 @@
 """One site: its settings, its secrets and everything that it has stored."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from copydesk.content.document import Ref, clean_slug
 from copydesk.content.fields import COLLECTION_NAME
@@ -12,9 +12,12 @@ from copydesk.settings import LOCALE_PATTERN, Settings
 from copydesk.store.changes import Changes
 from copydesk.store.counters import Counters
 from copydesk.store.documents import Documents
+from copydesk.store.git import GitConnection, GitRecords
 from copydesk.store.live import Live
 from copydesk.store.locks import Locks
+from copydesk.store.manifest import Manifest
 from copydesk.store.mirror import Mirror
+from copydesk.store.outbox import Outbox
 from copydesk.store.preferences import Preferences
 from copydesk.store.review_edits import ReviewEdits
 from copydesk.store.reviews import Reviews
@@ -35,6 +38,9 @@ class Store:
         self.changes = Changes(table)
         self.reviews = Reviews(table)
         self.review_edits = ReviewEdits(table)
+        self.git = GitRecords(table)
+        self.outbox = Outbox(table)
+        self.manifest = Manifest(table)
         self.source_files = SourceFiles(table)
         self.preferences = Preferences(table)
         self.mirror = Mirror(table)
@@ -49,6 +55,7 @@ class Site:
         self.settings = settings
         self.keyring = Keyring(settings.auth)
         self.store = Store(table or _open_table(settings))
+        self.on_work_for_publisher: Callable[[], None] | None = None
 
     def ref(self, collection: str, slug: str, locale: str | None = None) -> Ref:
         """An address from outside, checked before it becomes part of a key."""
@@ -74,6 +81,27 @@ class Site:
     def add_locales(self, locales: Iterable[str]) -> None:
         imported = sorted({*self._imported_locales(), *locales})
         self.store.preferences.put("locales", {"imported": imported})
+
+    def git_connection(self) -> GitConnection | None:
+        """The operator's settings outrank what was saved in Setup."""
+        git = self.settings.git
+        if git.url:
+            return GitConnection(
+                url=git.url, branch=git.branch, folder=git.folder, mode=git.mode, forge=git.forge
+            )
+        return self.store.git.saved_connection()
+
+    def uses_pull_requests(self) -> bool:
+        connection = self.git_connection()
+        return connection is not None and connection.mode == "pull-request"
+
+    def queues_publishes(self) -> bool:
+        return bool(self.settings.git.url) or self.store.git.is_or_was_connected()
+
+    def wake_publisher(self) -> None:
+        """Asks for a run before the next one is due. Losing such a call costs only that wait."""
+        if self.on_work_for_publisher:
+            self.on_work_for_publisher()
 
     def style_guide(self) -> StyleGuide:
         return style_guide_in_force(self.store.table).rule

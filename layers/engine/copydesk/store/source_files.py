@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from copydesk.content.document import Ref
-from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
+from copydesk.store.items import MAX_PACKED_BYTES, ItemKind, name_of, pack, ref_named, unpack
 from copydesk.store.table import Item, Key, Put, Table
 
 _SOURCE_FILE = ItemKind(format=1)
@@ -38,6 +38,12 @@ class SourceFiles:
     def put(self, source: SourceFile) -> None:
         """For a file whose text changed while its content did not."""
         self._table.transact([keep_source(source)])
+
+
+def check_storable(text: str) -> None:
+    """A file's text is stored beside its content, and can be the larger of the two."""
+    if len(text.encode()) > MAX_PACKED_BYTES:
+        pack(text)
 
 
 def keep_source(source: SourceFile) -> Put:

@@ -1,6 +1,6 @@
 """The little of DynamoDB that the store needs. All content logic sits above this, once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -110,6 +110,21 @@ def size_of(action: Action) -> int:
 
 def fits_one_transaction(actions: Sequence[Action]) -> bool:
     return len(actions) <= MAX_TRANSACTION_ACTIONS and sum(map(size_of, actions)) <= MAX_TRANSACTION_BYTES
+
+
+def transact_in_batches(table: Table, actions: Iterable[Action]) -> None:
+    """For actions that need not happen together."""
+    batch: list[Action] = []
+    size = 0
+    for action in actions:
+        if len(batch) == MAX_TRANSACTION_ACTIONS or size + size_of(action) > MAX_TRANSACTION_BYTES:
+            table.transact(batch)
+            batch = []
+            size = 0
+        batch.append(action)
+        size += size_of(action)
+    if batch:
+        table.transact(batch)
 
 
 def check_limits(actions: Sequence[Action]) -> None:

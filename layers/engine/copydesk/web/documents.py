@@ -47,6 +47,8 @@ class WholeDocument(DocumentState):
     same_as_live: bool | None = absent()
     removed: list[ShownFault] | None = absent()
     flags: list[ShownFlag] | None = absent()
+    # After a publish or an unpublish that waits for its pull request: the review that it has become.
+    review_id: str | None = absent()
 
     @classmethod
     def of_document(cls, document: Document) -> Self:

@@ -74,6 +74,7 @@ def commit_edits(
     *,
     sources: Mapping[Ref, SourceFile] | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    from_repository: bool = False,
 ) -> list[Plan | Refusal]:
     """Makes the edits as one change, and answers what became of each. One that is refused fails alone."""
     planner = Planner(site, actor)
@@ -97,5 +98,6 @@ def commit_edits(
 
     role = highest(*(plan.role for plan in plans))
     record = ChangeRecord.begin(new_change_id(), title, actor, role, total=len(plans))
-    commit_in_steps(Writer(site, sources=sources), record, plans, plan_again, on_step=on_step)
+    writer = Writer(site, sources=sources, from_repository=from_repository)
+    commit_in_steps(writer, record, plans, plan_again, on_step=on_step)
     return list(outcomes.values())

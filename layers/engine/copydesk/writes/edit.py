@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 import pydantic
 
 from copydesk.changes.replace import Recipe, replace_in
-from copydesk.content.document import Origin, Ref
+from copydesk.content.document import Content, Origin, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.items import EVERYTHING, aligned, with_orphans_kept
 from copydesk.content.paths import with_paths_set
@@ -213,6 +213,19 @@ class ApplyEarlier(Shape):
         transfer_into(copy, transfers_made_in(earlier))
 
 
+class TakeFile(Shape):
+    """What a file says now, as `live` unless it is marked as a draft, and the draft merged with it."""
+
+    op: Literal["take_file"] = "take_file"
+    draft: Content
+    live: Content | None
+    origin: Origin
+
+    def apply(self, copy: WorkingCopy) -> None:
+        copy.update(origin=self.origin)
+        copy.take_file(self.draft, self.live)
+
+
 class Publish(Shape):
     """What goes live is the content after every step, later ones included."""
 
@@ -256,6 +269,7 @@ Step: TypeAlias = Annotated[
     | MergeVersions
     | ApplyReview
     | ApplyEarlier
+    | TakeFile
     | Publish
     | Unpublish
     | Delete,

@@ -10,11 +10,11 @@ from copydesk.access import Actor
 from copydesk.changes.guard.slugs import check_model_slug
 from copydesk.content.document import SCHEMAS, Document, Ref
 from copydesk.content.fields import Collection
-from copydesk.errors import CopydeskError, Invalid, NotFound, Stale, Unavailable
+from copydesk.errors import Conflict, CopydeskError, Invalid, NotFound, Stale, Unavailable
 from copydesk.store.locks import locked
 from copydesk.store.schemas import collection_named, first_version
 from copydesk.store.site import Site
-from copydesk.writes.edit import ApplyReview, Define, Delete, Edit, Replace, Restore
+from copydesk.writes.edit import ApplyReview, Define, Delete, Edit, Publish, Replace, Restore, TakeFile
 from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.references import still_in_use
 from copydesk.writes.working_copy import Outset, WorkingCopy
@@ -122,6 +122,8 @@ class Planner:
         _check_version(edit, before)
         if before is None and self._actor.source == "ai" and not ref.is_site_part:
             check_model_slug(ref.slug)
+        if before and edit.has(Publish) and self._actor.source != "import":
+            self._check_no_git_conflict(ref)
         if latest is None and not ref.is_site_part:
             self._check_locale(ref)
         return Outset(
@@ -141,6 +143,24 @@ class Planner:
 
     def _latest(self, edit: Edit) -> Document | None:
         return self._store.documents.latest(edit.ref)
+
+    def _check_no_git_conflict(self, ref: Ref) -> None:
+        """Until that is decided, the draft has its own words where the live page has a developer's."""
+        if not self._is_connected:
+            return
+        for conflict in self._store.git.conflicts(ref):
+            review = self._store.reviews.get(conflict.review_id)
+            if review and review.stage == "open":
+                raise Conflict(
+                    f"Publishing {ref} would overwrite a developer's edit. First decide or close the review "
+                    f"“{review.title}”.",
+                    code="git_conflict",
+                    details={"reviewId": review.id},
+                )
+
+    @cached_property
+    def _is_connected(self) -> bool:
+        return self._site.git_connection() is not None
 
     def _check_locale(self, ref: Ref) -> None:
         if not self._site.settings.site.locales:  # a site that lists no locales takes any
@@ -176,7 +196,7 @@ def _check_version(edit: Edit, before: Document | None) -> None:
     elif before is None:
         if edit.based_on != 0 and edit.has(Replace):
             raise Stale(f"{ref} does not exist, or has been deleted. To create it, send basedOnVersion 0.")
-        if not edit.has(Replace, Restore, ApplyReview):
+        if not edit.has(Replace, Restore, ApplyReview, TakeFile):
             raise NotFound(f"{ref} does not exist.")
     elif edit.based_on == 0 and edit.has(Replace):
         raise Stale(f"{ref} exists already, at version {current}. Change it, or choose another slug.")

@@ -13,10 +13,10 @@ from copydesk.store.site import Site
 from copydesk.wire import MAX_ANSWER_BYTES, as_many_as_fit
 from copydesk.wording import first_few
 from copydesk.writes.activity import Activity, LinkedDocument, Pending, shown_faults
-from copydesk.writes.approvals import needs_approval
 from copydesk.writes.differences import DocumentDifference, plan_difference, shown_flags
 from copydesk.writes.fitting import by_hunks_alone, within
 from copydesk.writes.flagging import Flagger
+from copydesk.writes.gates import needs_approval, needs_pull_request
 from copydesk.writes.offer import CardWording, Offer, check_count
 from copydesk.writes.plan import Plan
 from copydesk.writes.planner import Planner
@@ -27,6 +27,7 @@ _WHOLE_TEXT_DOCUMENTS = 10
 _SHOWN_DOCUMENTS = 200
 _SHOWN_BYTES = 1_500_000
 _SHOWN_FLAGS = 60
+_PULL_REQUEST = "Confirm and open a pull request"
 _DOCUMENTS_PER_LIFE = 100
 _MAX_LIVES = 6
 _GRAVE_FLAGS = (
@@ -71,11 +72,12 @@ def propose(
     plans = offer.plans
     wording = wording or offer.wording()
     proposal = _proposal(site, offer, offer.titled(wording))
+    opens_pull_request = not offer.publish_at and needs_pull_request(site, plans)
     pending = Pending(
         token=proposal.signed(site.keyring.proposal_keys()[0]),
         kind=wording.kind,
         title=proposal.title,
-        confirm_label=wording.button,
+        confirm_label=_PULL_REQUEST if opens_pull_request else wording.button,
         destructive=any(plan.effects & {"delete", "unpublish"} for plan in plans),
         expires_at=timestamp(proposal.expires),
         change_id=proposal.id,

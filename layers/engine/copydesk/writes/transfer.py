@@ -38,6 +38,8 @@ class Transfers:
     draft_wins: bool = False
     # The edit was made to a draft, so the parts of it in text that is not live are passed over.
     live_text_only: bool = False
+    # The draft has the edit's wording, and is to get whatever is decided for the live version.
+    draft_follows_live: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
     origin: Origin | None = None
 
@@ -70,6 +72,7 @@ def transfers_of(store: Store, review_id: str, edit: ReviewEdit) -> Transfers:
         draft=transfer(edit.draft),
         live=transfer(edit.live),
         draft_wins=edit.draft_wins,
+        draft_follows_live=edit.draft_follows_live,
         choices=edit.choices,
         origin=edit.origin,
     )
@@ -139,6 +142,9 @@ class _Carrier:
                 clashes = [clash for clash in clashes if not clash.gone]
             self.clashes += [("live", clash) for clash in clashes]
             self._copy.merge_into_live(merged, written=result)
+            if self._transfers.draft_follows_live:
+                draft, _ = merge_content(result, merged, self._copy.content, self._copy.fields)
+                self._copy.merge_in(draft, written=merged)
 
     def _merged(self, base: Content | None, result: Content, now: Content) -> tuple[Content, list[Clash]]:
         if now.equals(result):

@@ -128,6 +128,18 @@ class WorkingCopy:
         fields = self._cleaned(merged.fields, unedited=[each.fields for each in known])
         self._new_live = replace(merged, fields=fields)
 
+    def take_file(self, draft: Content, live: Content | None) -> None:
+        """The file is the site's own, so whatever it says is accepted. Only its rich text is cleaned."""
+        self._require_person("import a file")
+        fields = self._cleaned(draft.fields, unedited=[self.content.fields])
+        self.update(content=replace(draft, fields=self._with_file_ids(fields)))
+        self._inherited.append(self.content)
+        if live is None:
+            self.update(live_version=None)
+        else:
+            live = replace(live, fields=self._with_file_ids(live.fields))
+            self.merge_into_live(live, written=live)
+
     def restore(self, version: int) -> None:
         self._require_person("restore a version")
         earlier = self.stored_version(version)
@@ -158,7 +170,7 @@ class WorkingCopy:
         if self._new_live is None:
             return [document]
         live = self.stored_live()
-        if live and live.content.equals(self._new_live):
+        if live and live.content.equals(self._new_live) and live.origin == document.origin:
             return [document]
         self._validate(self._new_live, publishing=live is None)
         published = replace(document, content=self._new_live, live_version=document.version)
@@ -177,6 +189,10 @@ class WorkingCopy:
             if document.version == number:
                 return self.stored_live(), document
         return self.stored_live(), self.stored_version(number)
+
+    def _with_file_ids(self, values: JsonObject) -> JsonObject:
+        """Blocks that a file gives no id get the same one each time that it is read."""
+        return with_block_ids(self.fields, values, str(self.outset.ref))
 
     def _set_content(self, **parts: Json) -> None:
         self.update(content=replace(self.content, **parts))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Protocol, TypeAlias
 
 from copydesk.content.document import Content, Document, Ref, Revision, RevisionAction
@@ -14,6 +15,7 @@ from copydesk.store.feed import announce, repeat_if_late
 from copydesk.store.items import timestamp
 from copydesk.store.live import set_live
 from copydesk.store.locks import check_unlocked, lock_key, locked
+from copydesk.store.outbox import queue
 from copydesk.store.schemas import has_no_history, put_in_force
 from copydesk.store.site import Site
 from copydesk.store.source_files import SourceFile, keep_source
@@ -25,8 +27,8 @@ from copydesk.store.table import (
     Put,
     size_of,
 )
-from copydesk.writes.approvals import refuse_if_unapproved
 from copydesk.writes.edit import Restore
+from copydesk.writes.gates import refuse_if_unapproved, refuse_if_unmerged
 from copydesk.writes.plan import Plan, Refusal
 
 # Every transaction also holds the change's record, its row in the list, its results and a feed row.
@@ -68,6 +70,7 @@ class Writer:
     """Makes one transaction at a time.
 
     `reviewed` says that a person has seen the change. `sources` are files to store with their documents.
+    What is `from_repository` is in the branch already, so it is not queued to be pushed there.
     """
 
     def __init__(
@@ -77,20 +80,22 @@ class Writer:
         reviewed: bool = True,
         sources: Mapping[Ref, SourceFile] | None = None,
         review: ReviewBeingPublished | None = None,
+        from_repository: bool = False,
     ) -> None:
         self._site = site
         self._store = site.store
         self._review = review
+        self._from_repository = from_repository
+        self._has_queued = False
         self._reviewed = reviewed
         self._sources = sources or {}
 
     def step(self, record: ChangeRecord, work: Sequence[Work]) -> ChangeRecord:
         """Stores as much from the start of `work` as one transaction holds, and moves the record on."""
+        self._pass_gates([each for each in work if isinstance(each, Plan)])
         room = _ROOM_ACTIONS - len(mark_sequels(record))
         if self._review:
             room -= self._review.max_actions
-        else:
-            refuse_if_unapproved(self._site, [each for each in work if isinstance(each, Plan)])
         actions: list[Action] = []
         results: list[Result] = []
         plans: list[Plan] = []
@@ -109,7 +114,20 @@ class Writer:
         if self._review:
             actions += self._review.follow(record, moved)
         self._transact(record, plans, actions)
+        if moved.complete and self._has_queued:
+            self._site.wake_publisher()
         return moved
+
+    def _pass_gates(self, plans: Sequence[Plan]) -> None:
+        if self._from_repository:
+            return
+        if self._review is None:
+            refuse_if_unapproved(self._site, plans)
+        refuse_if_unmerged(self._site, plans)
+
+    @cached_property
+    def _queues(self) -> bool:
+        return not self._from_repository and self._site.queues_publishes()
 
     def _actions(self, plan: Plan, change_id: str) -> Iterator[Action]:
         yield check_unlocked(plan.ref, plan.actor.user)
@@ -125,8 +143,12 @@ class Writer:
         yield from put_in_force(after)
         if plan.changes_live:
             yield from set_live(plan.ref, plan.live_after)
+        if plan.changes_live and not plan.ref.is_site_part and self._queues:
+            self._has_queued = True
+            before = plan.live_before.version if plan.live_before else 0
+            yield queue(plan.ref, before, after.live_version or 0, after.version, change_id)
         if plan.ref in self._sources:
-            yield keep_source(replace(self._sources[plan.ref], version=after.version))
+            yield keep_source(replace(self._sources[plan.ref], version=plan.new_versions[0].version))
 
     def _stamped(self, document: Document, earlier: Content, plan: Plan, change_id: str) -> Document:
         """With who made it, what it changed, and what of it nobody has confirmed."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
 from copydesk.operations.save import save
-from copydesk.operations.save_rules import save_schemas
 from copydesk.settings import SiteSettings
 from copydesk.store.site import Site
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
+from copydesk.writes.rules import save_schemas
 
 IDENTITY = SiteSettings(name="Canal Street Garden", base_url="https://garden.example", locales=("en", "de"))
 # More than one page of a listing, under slugs that a model cannot guess.

@@ -5,12 +5,12 @@ from importlib.resources import files
 
 from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.fields import Collection
-from copydesk.operations.save_rules import save_schemas
 from copydesk.store.site import Site
 from copydesk.wire import JsonObject
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Publish, Replace
 from copydesk.writes.plan import Refusal
+from copydesk.writes.rules import save_schemas
 
 
 def sample() -> JsonObject:

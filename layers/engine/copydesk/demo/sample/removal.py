@@ -4,12 +4,12 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.content.document import Document
 from copydesk.content.fields import Collection
 from copydesk.demo.sample import sample_collections
-from copydesk.operations.save_rules import save_schemas
 from copydesk.store.site import Site
 from copydesk.wording import first_few
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Delete, Edit
 from copydesk.writes.plan import Plan
+from copydesk.writes.rules import save_schemas
 
 _ACTOR = Actor(LOCAL_ADMIN, "import")
 _MAX_VERSIONS = 1000

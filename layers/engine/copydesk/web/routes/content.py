@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import model_validator
@@ -29,7 +29,7 @@ from copydesk.web.dependencies import (
 )
 from copydesk.web.documents import ListedDocument, WholeDocument
 from copydesk.web.paging import Paged, TheWindow
-from copydesk.wire import Json, JsonObject, Payload, Shape
+from copydesk.wire import Json, JsonObject, Payload, Shape, absent
 from copydesk.writes.activity import shown_faults
 from copydesk.writes.breakage import broken_anchors, broken_structure
 from copydesk.writes.differences import ShownRef, shown_flags
@@ -46,6 +46,7 @@ _READ_ONLY = {
     "sameAsLive",
     "removed",
     "flags",
+    "reviewId",
 }
 
 
@@ -71,8 +72,11 @@ class FoundDocument(ListedDocument):
 
 
 class DeletedDocument(ShownRef):
+    """With `reviewId` it is not deleted yet: that review waits for its pull request to be merged."""
+
     version: int
-    deleted: Literal[True] = True
+    deleted: bool
+    review_id: str | None = absent()
 
 
 class ListedVersion(Payload):
@@ -156,8 +160,10 @@ def save_document(user: Editor, site: TheSite, ref: TheRef, asked: Save) -> Whol
 @router.delete("/content/{collection}/{slug:path}")
 def delete_document(user: Admin, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> DeletedDocument:
     """Delete the draft and the live version. The history stays."""
-    plan = delete(site, Actor(user), ref, based_on)
-    return DeletedDocument(**ref.to_json(), version=plan.after.version)
+    _, document, review_id = delete(site, Actor(user), ref, based_on)
+    return DeletedDocument(
+        **ref.to_json(), version=document.version, deleted=document.deleted, review_id=review_id
+    )
 
 
 @router.get("/versions/{collection}/{slug:path}")

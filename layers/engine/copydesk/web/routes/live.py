@@ -42,12 +42,15 @@ def read_live(site: TheSite, collection: str, slug: str, locale: str | None = No
 @router.put("/{collection}/{slug:path}")
 def publish(user: Editor, site: TheSite, ref: TheRef, asked: Publication) -> WholeDocument:
     """Make the latest version live."""
-    plan = publishing.publish(site, Actor(user), ref, asked.based_on_version, refuse_loss=asked.refuse_loss)
-    remarks = {"removed": shown_faults(plan.removed) or None}
-    return WholeDocument.of_document(plan.after).model_copy(update=remarks)
+    written = publishing.publish(
+        site, Actor(user), ref, asked.based_on_version, refuse_loss=asked.refuse_loss
+    )
+    remarks = {"removed": shown_faults(written.plan.removed) or None, "review_id": written.review_id}
+    return WholeDocument.of_document(written.document).model_copy(update=remarks)
 
 
 @router.delete("/{collection}/{slug:path}")
 def unpublish(user: Editor, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> WholeDocument:
     """Take the live version down, and keep the draft."""
-    return WholeDocument.of_document(publishing.unpublish(site, Actor(user), ref, based_on).after)
+    written = publishing.unpublish(site, Actor(user), ref, based_on)
+    return WholeDocument.of_document(written.document).model_copy(update={"review_id": written.review_id})

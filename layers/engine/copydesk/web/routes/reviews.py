@@ -6,14 +6,13 @@ from typing import Annotated, Self, TypeAlias
 from fastapi import APIRouter
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
-from copydesk.access import User
-from copydesk.operations import amend_review, read_review, request_review
+from copydesk.operations import amend_review, read_review
 from copydesk.operations.approve import approve
 from copydesk.operations.comment import comment
 from copydesk.operations.publish_review import propose_review
+from copydesk.operations.request_review import request_review
 from copydesk.reviews.rules import ReviewStatus
 from copydesk.reviews.shown import ReviewedDocument, ShownComment, ShownReview, shown_comment, shown_review
-from copydesk.store.site import Site
 from copydesk.web.dependencies import Editor, Part, TheSite, Version, Viewer
 from copydesk.web.paging import Paged, TheWindow
 from copydesk.web.routes.changes import as_answer
@@ -76,8 +75,15 @@ class NewComment(Shape):
 @router.post("")
 def create_review(user: Editor, site: TheSite, asked: ReviewWanted) -> ShownReview:
     """Keep edits as a review. Nothing changes until it is published."""
-    material = _material(site, user, asked)
-    review = request_review.request_review(site, user, asked.title, material, refs_of(site, asked.skip))
+    review = request_review(
+        site,
+        user,
+        asked.title,
+        token=asked.token,
+        change_id=asked.change_id,
+        documents=refs_of(site, asked.documents),
+        skip=refs_of(site, asked.skip),
+    )
     return shown_review(site, user, review)
 
 
@@ -163,11 +169,3 @@ def cancel_schedule(user: Editor, site: TheSite, review_id: str) -> ShownReview:
 def close_review(user: Editor, site: TheSite, review_id: str) -> ShownReview:
     """Close the review without publishing it."""
     return shown_review(site, user, amend_review.close_review(site, user, review_id))
-
-
-def _material(site: Site, user: User, asked: ReviewWanted) -> request_review.ReviewMaterial:
-    if asked.token:
-        return request_review.material_of_proposal(site, user, asked.token)
-    if asked.change_id:
-        return request_review.material_of_change(site, asked.change_id)
-    return request_review.material_of_drafts(site, refs_of(site, asked.documents))

@@ -1,0 +1,34 @@
+"""The schemas that a folder's files need."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from copydesk.content.document import Ref
+from copydesk.content.fields import Collection
+from copydesk.files.inference import widened, with_page_basics
+from copydesk.files.reading import FolderContents, PageFile
+
+
+def collections_for(
+    files: Mapping[Ref, PageFile], contents: FolderContents, stored: Mapping[str, Collection]
+) -> dict[str, Collection]:
+    """The collections that are new, or that must gain fields, to hold these files."""
+    members: defaultdict[str, list[PageFile]] = defaultdict(list)
+    for ref, file in files.items():
+        members[ref.collection].append(file)
+    collections = {}
+    for name, own in members.items():
+        samples = [file.page.fields for file in own]
+        old = stored.get(name)
+        if old is None:
+            collections[name] = Collection(
+                name=name,
+                label=name.replace("-", " ").capitalize(),
+                path=contents.addresses.pattern(own[0].parts),
+                fields=with_page_basics(widened((), samples)),
+            )
+            continue
+        fields = widened(old.fields, samples)
+        if fields != old.fields:
+            collections[name] = old.model_copy(update={"fields": fields})
+    return collections

@@ -1,0 +1,118 @@
+"""Syncing with the repository: pull, send what waits, and pull what that has made of the branch."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+from copydesk.errors import CopydeskError, Invalid
+from copydesk.files.git.forges import Forge, forge_for
+from copydesk.files.git.remote import BranchMoved, Remote
+from copydesk.files.git.snapshot import Snapshot
+from copydesk.store.items import timestamp
+from copydesk.store.site import Site
+from copydesk.sync import pull_requests
+from copydesk.sync.adoption import adopt
+from copydesk.sync.conflicts import forget_decided
+from copydesk.sync.credentials import git_token
+from copydesk.sync.lease import leased
+from copydesk.sync.pull import pull
+from copydesk.sync.push import push, settle_last_push
+from copydesk.sync.run import SyncReport, SyncRun
+
+_MAX_PUSHES = 6
+
+
+def sync(
+    site: Site,
+    *,
+    deadline: float = math.inf,
+    patience_sec: float = 0,
+    make_room: Callable[[], Sequence[str]] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> SyncReport:
+    """Whatever stops it is raised, and kept for Studio to show. The next run goes on from there.
+
+    `patience_sec` is how long to wait for another sync. `make_room` is called before the first, and answers
+    a sentence for each thing that it did to the store.
+    """
+    connection = site.git_connection()
+    if connection is None:
+        raise Invalid("No repository is connected. Set COPYDESK_GIT_URL, or connect one in Setup.")
+    records = site.store.git
+    with leased(records, patience_sec):
+        try:
+            token = git_token(site, connection)
+            run = SyncRun(
+                site, connection, Remote(connection.url, token), records.state(), deadline, on_progress
+            )
+            forge = (
+                forge_for(connection.url, connection.forge, token)
+                if connection.mode == "pull-request"
+                else None
+            )
+            _sync(run, forge, make_room)
+        except CopydeskError as error:
+            records.save_state(records.state().but(error=error.message, progress=None))
+            raise
+        run.remember(error=None, synced_at=timestamp(time.time()))
+    return run.report
+
+
+def _sync(run: SyncRun, forge: Forge | None, make_room: Callable[[], Sequence[str]] | None) -> None:
+    if run.state.identity != run.connection.identity:
+        snapshot = _fetch(run)
+        tree = run.content_of(snapshot)
+        if snapshot and not tree.markdown().files and not run.site.store.source_files.all():
+            raise Invalid(f"The repository has no Markdown in the folder “{run.connection.folder}”.")
+        run.report.notes += make_room() if make_room else ()
+        adopt(run, tree)
+        _exchange(run, forge, snapshot)
+    else:
+        settle_last_push(run)
+        if forge:
+            pull_requests.follow_pull_requests(run, forge)
+        if _has_work(run, forge):
+            _exchange(run, forge, _fetch(run))
+    if run.state.settled:
+        forget_decided(run.site)
+
+
+def _has_work(run: SyncRun, forge: Forge | None) -> bool:
+    """Most runs find nothing to do, and ask the host for no more than the branch's head."""
+    if not run.state.settled or run.site.store.outbox.waiting():
+        return True
+    if forge and any(review.pull_request is None for review in pull_requests.submitted(run)):
+        return True
+    return run.remote.head(run.connection.branch) != run.state.commit
+
+
+def _exchange(run: SyncRun, forge: Forge | None, snapshot: Snapshot) -> None:
+    if forge is None:
+        _pull_and_push(run, snapshot)
+        return
+    # One that was merged just before the fetch must be followed before its files are pulled.
+    if pull_requests.follow_pull_requests(run, forge):
+        snapshot = _fetch(run)
+    pull_requests.set_aside_waiting(run)
+    pull(run, snapshot)
+    pull_requests.open_pull_requests(run, forge, snapshot)
+
+
+def _pull_and_push(run: SyncRun, snapshot: Snapshot) -> None:
+    for tries_left in reversed(range(_MAX_PUSHES)):
+        pull(run, snapshot)
+        try:
+            pushed = push(run, snapshot)
+        except BranchMoved:
+            if not tries_left:
+                raise
+            settle_last_push(run)
+            snapshot = _fetch(run)
+            continue
+        if not run.state.settled and not run.is_out_of_time:
+            pull(run, pushed)
+        return
+
+
+def _fetch(run: SyncRun) -> Snapshot:
+    return run.remote.fetch(run.connection.branch)

@@ -1,0 +1,68 @@
+"""How the site stands with its repository, read from the store alone."""
+
+from typing import Literal
+
+from copydesk.store.site import Site
+from copydesk.wire import Payload, absent
+from copydesk.writes.differences import ShownRef
+
+_MAX_CONFLICTS = 2_000
+
+
+class ShownConflict(ShownRef):
+    """Its review is where it is decided."""
+
+    file: str
+    review_id: str
+
+
+class FileProblem(Payload):
+    file: str
+    message: str
+
+
+class SyncProgress(Payload):
+    done: int
+    total: int
+
+
+class SyncStatus(Payload):
+    """`commit` is the branch's head at the last sync, and `waiting` counts the changes not yet pushed."""
+
+    connected: bool
+    mode: Literal["commit", "pull-request"] | None = absent()
+    branch: str | None = absent()
+    commit: str | None
+    waiting: int
+    conflicts: list[ShownConflict]
+    problems: list[FileProblem]
+    progress: SyncProgress | None = absent()
+    synced_at: str | None = absent()
+    error: str | None = absent()
+
+
+def sync_status(site: Site) -> SyncStatus:
+    store = site.store
+    connection = site.git_connection()
+    if connection is None:
+        return SyncStatus(connected=False, commit=None, waiting=0, conflicts=[], problems=[])
+    state = store.git.state()
+    unfinished = list(store.reviews.newest(finished=False))
+    unopened = [review for review in unfinished if review.stage == "submitted" and not review.pull_request]
+    undecided = {review.id for review in unfinished}
+    conflicts = [each for each in store.git.conflicts() if each.review_id in undecided]
+    return SyncStatus(
+        connected=True,
+        mode=connection.mode,
+        branch=connection.branch,
+        commit=state.commit,
+        waiting=len({entry.change_id for entry in store.outbox.waiting()}) + len(unopened),
+        conflicts=[
+            ShownConflict(**each.ref.to_json(), file=each.file, review_id=each.review_id)
+            for each in conflicts[:_MAX_CONFLICTS]
+        ],
+        problems=[FileProblem(file=file, message=message) for file, message in state.problems.items()],
+        progress=SyncProgress(done=state.progress[0], total=state.progress[1]) if state.progress else None,
+        synced_at=state.synced_at,
+        error=state.error,
+    )

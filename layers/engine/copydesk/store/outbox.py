@@ -1,0 +1,50 @@
+"""What has been published and has not reached the repository yet.
+
+An entry is written in the same transaction as its publish, and removed only once its push has arrived.
+"""
+
+from collections.abc import Iterable
+
+from copydesk.content.document import Ref
+from copydesk.store.changes import new_change_id
+from copydesk.store.items import ItemKind
+from copydesk.store.table import Key, Put, Remove, Table, transact_in_batches
+from copydesk.wire import Record
+
+_ENTRY = ItemKind(format=1)
+_OUTBOX = "outbox"
+
+
+class OutboxEntry(Record):
+    """One page's live version went from `before` to `after`, where 0 is none."""
+
+    id: str
+    ref: Ref
+    before: int
+    after: int
+    # The document's version with this publish. It orders one page's entries, whatever the clocks say.
+    sequence: int
+    # None for what was published before the repository was connected.
+    change_id: str | None = None
+
+
+class Outbox:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def waiting(self) -> list[OutboxEntry]:
+        """Oldest first."""
+        return [OutboxEntry.model_validate(_ENTRY.data_of(item)) for item in self._table.query(_OUTBOX)]
+
+    def add(self, puts: Iterable[Put]) -> None:
+        transact_in_batches(self._table, puts)
+
+    def remove(self, entry_ids: Iterable[str]) -> None:
+        transact_in_batches(self._table, (Remove(Key(_OUTBOX, each)) for each in entry_ids))
+
+
+def queue(ref: Ref, before: int, after: int, sequence: int, change_id: str | None) -> Put:
+    entry = OutboxEntry(
+        id=new_change_id(), ref=ref, before=before, after=after, sequence=sequence, change_id=change_id
+    )
+    return _ENTRY.put(Key(_OUTBOX, entry.id), entry.to_json())

@@ -1,0 +1,46 @@
+"""Connecting a site that already has documents: each is paired with its file, and no publish is lost."""
+
+from collections.abc import Iterator
+
+from copydesk.content.document import Ref
+from copydesk.errors import Invalid
+from copydesk.files.ledger import FileLedger
+from copydesk.files.tree import FileTree
+from copydesk.store.manifest import UNSEEN, KnownFile
+from copydesk.store.outbox import queue
+from copydesk.store.table import Put
+from copydesk.sync.run import SyncRun
+
+
+def adopt(run: SyncRun, tree: FileTree) -> None:
+    """Doing it again does no harm, so a kill in the middle needs no care."""
+    store = run.site.store
+    ledger = FileLedger(run.site)
+    present = set(tree.markdown().files)
+    if ledger.files and present and not ledger.files & present:
+        raise Invalid(
+            f"None of the files that were imported, such as {min(ledger.files)}, is in the folder "
+            f"“{run.connection.folder}” of the repository. Name the folder that was imported."
+        )
+    store.manifest.clear()
+    store.manifest.update({source.file: KnownFile(UNSEEN, ref) for ref, source in ledger.sources.items()})
+    # The new entries start from each file's last import, so they cover all that the earlier ones did.
+    earlier = store.outbox.waiting()
+    store.outbox.add(_published_since_import(FileLedger(run.site)))
+    store.outbox.remove(entry.id for entry in earlier)
+    run.remember(identity=run.connection.identity, commit=None, settled=False, problems={}, intent=None)
+
+
+def _published_since_import(ledger: FileLedger) -> Iterator[Put]:
+    for ref in sorted({*ledger.sources, *ledger.current}):
+        source = ledger.sources.get(ref)
+        document = ledger.current.get(ref)
+        imported = source.version if source and not source.draft else 0
+        live = (document.live_version or 0) if document else 0
+        if live != imported:
+            yield queue(ref, imported, live, _latest_version(ledger, ref), None)
+
+
+def _latest_version(ledger: FileLedger, ref: Ref) -> int:
+    document = ledger.current.get(ref) or ledger.site.store.documents.latest(ref)
+    return document.version if document else 0

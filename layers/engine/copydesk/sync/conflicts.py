@@ -1,0 +1,105 @@
+"""Where an editor and the repository changed the same place, one side is set aside as a review.
+
+A review already shows each such place with both wordings, lets a person decide it, and needs approval where
+the site does. So a conflict holds nothing else up, and needs no screen of its own.
+"""
+
+from collections.abc import Mapping
+
+from copydesk.access import Actor, User, email_in
+from copydesk.reviews.opening import ReviewMaterial, open_review
+from copydesk.reviews.publishing import edits_to_ship
+from copydesk.store.changes import ChangeRecord, new_change_id
+from copydesk.store.git import GitConflict
+from copydesk.store.outbox import OutboxEntry
+from copydesk.store.review_edits import Delta, NewEdit, ReviewEdit
+from copydesk.store.reviews import Review
+from copydesk.store.site import Site
+from copydesk.sync.incoming import DraftClash, IncomingFile
+from copydesk.sync.run import REPOSITORY
+from copydesk.writes.plan import Plan
+from copydesk.writes.planner import Forecaster
+
+_LIVE_PROBLEM = (
+    "A developer changed this in the repository before the publish got there. The site has their wording, "
+    "and this review has the editor's. Decide each place and publish it, or close it."
+)
+_DRAFT_PROBLEM = (
+    "A developer changed text that the draft changes too. The site and this review have their wording, and "
+    "the draft keeps its own. Decide each place and publish it, or close it."
+)
+
+
+def set_aside_published(
+    site: Site,
+    record: ChangeRecord | None,
+    entries: Mapping[str, OutboxEntry],
+    title: str,
+    problem: str = _LIVE_PROBLEM,
+) -> None:
+    """Publishes that the branch cannot take, by file. The review is its editor's, who is told of it."""
+    review_id = min(entry.id for entry in entries.values())
+    conflicts = []
+    edits = []
+    for file, entry in entries.items():
+        conflicts.append(
+            GitConflict(
+                ref=entry.ref,
+                file=file,
+                review_id=review_id,
+                mark=entry.id,
+                published=entry.after,
+                base=entry.before,
+            )
+        )
+        live = Delta(base=entry.before, result=entry.after)
+        edits.append(NewEdit(ReviewEdit(ref=entry.ref, live=live, draft_follows_live=True), {}))
+    site.store.git.add_conflicts(conflicts)
+    author = _editor(record.changed_by) if record else REPOSITORY.user
+    open_review(site, author, title, ReviewMaterial(edits, id=review_id, problem=problem))
+
+
+def set_aside_draft_clash(site: Site, file: IncomingFile, clash: DraftClash, blob: str) -> None:
+    """The repository's edit of a page whose draft has other words there."""
+    store = site.store
+    earlier = [each for each in store.git.conflicts(file.ref) if each.mark == blob]
+    review_id = earlier[0].review_id if earlier else new_change_id()
+    store.git.add_conflicts(
+        [GitConflict(ref=file.ref, file=file.origin.file, review_id=review_id, mark=blob)]
+    )
+    history = store.documents.history(file.ref, offset=0, limit=20)
+    writers = [revision.changed_by for _, revision in history if revision.source != "import"]
+    author = _editor(writers[0]) if writers else REPOSITORY.user
+    edit = NewEdit(
+        ReviewEdit(ref=file.ref, draft=Delta(base=clash.base, result="draft")), {"draft": clash.result}
+    )
+    title = f"Conflict between the repository and a draft: {file.origin.file}"
+    open_review(site, author, title, ReviewMaterial([edit], id=review_id, problem=_DRAFT_PROBLEM))
+
+
+def forget_decided(site: Site) -> None:
+    """A conflict is over once its review is finished, or once the page says the same without it."""
+    store = site.store
+    conflicts = store.git.conflicts()
+    over = set()
+    for review_id in {each.review_id for each in conflicts}:
+        review = store.reviews.get(review_id)
+        if review and review.stage == "open" and review.revision == 1 and _would_change_nothing(site, review):
+            review = store.reviews.update(review_id, _closed)
+        if review is None or review.stage in ("published", "closed"):
+            over.add(review_id)
+    store.git.remove_conflicts(each for each in conflicts if each.review_id in over)
+
+
+def _would_change_nothing(site: Site, review: Review) -> bool:
+    outcomes = Forecaster(site, Actor(REPOSITORY.user)).plan_all(edits_to_ship(site, review))
+    return all(isinstance(each, Plan) and each.is_idle for each in outcomes)
+
+
+def _closed(review: Review) -> Review:
+    return review.but(stage="closed", problem=None, order=None) if review.stage == "open" else review
+
+
+def _editor(signature: str) -> User:
+    email = email_in(signature)
+    return User(email, email, "editor")

@@ -1,0 +1,257 @@
+"""Bringing in what developers have done: edits, new files, renames and removals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from copydesk.content.document import Document, Origin, Ref
+from copydesk.content.site_generator import SiteGenerator
+from copydesk.errors import Invalid, Locked, Referenced, Stale, TooLarge
+from copydesk.files.collections import collections_for
+from copydesk.files.git.snapshot import Snapshot
+from copydesk.files.ledger import FileLedger
+from copydesk.files.reading import FolderContents, PageFile, read_folder
+from copydesk.files.tree import FileTree
+from copydesk.store.manifest import UNSEEN, KnownFile
+from copydesk.store.source_files import SourceFile, check_storable
+from copydesk.sync import incoming
+from copydesk.sync.conflicts import set_aside_draft_clash
+from copydesk.sync.pairing import pair_files
+from copydesk.sync.run import REPOSITORY, SyncRun
+from copydesk.writes.commit import commit_edits
+from copydesk.writes.edit import Edit, Unpublish
+from copydesk.writes.plan import Plan, Refusal
+from copydesk.writes.rules import save_schemas
+
+# As many as one undo can take back.
+_FILES_IN_A_CHANGE = 2_000
+_FIRST_SECTIONS = 3
+
+
+def pull(run: SyncRun, snapshot: Snapshot) -> None:
+    """Every step can be done twice, and a file counts as seen only after its document is stored."""
+    store = run.site.store
+    tree = run.content_of(snapshot)
+    present = tree.markdown().files
+    stale = store.manifest.differing({file: snapshot.blob_ids[tree.key(file)] for file in present})
+    if not present and any(known and known.blob for known in stale.values()):
+        raise Invalid(
+            f"The folder “{run.connection.folder}” of the branch {run.connection.branch} has no Markdown any "
+            "more. No page was removed. If the content has moved, connect its new folder."
+        )
+    settled = True
+    if stale or snapshot.commit != run.state.commit:
+        settled = _Pull(run, snapshot, tree, set(present), stale).bring_in()
+    run.remember(commit=snapshot.commit, settled=settled, progress=None)
+
+
+@dataclass
+class _Batch:
+    """One change's worth of files, and what the manifest is to say of each once that is stored."""
+
+    edits: list[Edit] = field(default_factory=list)
+    sources: dict[Ref, SourceFile] = field(default_factory=dict)
+    files: dict[Ref, str] = field(default_factory=dict)
+    seen: dict[str, KnownFile | None] = field(default_factory=dict)
+    problems: dict[str, str | None] = field(default_factory=dict)
+
+
+class _Pull:
+    def __init__(
+        self,
+        run: SyncRun,
+        snapshot: Snapshot,
+        tree: FileTree,
+        present: set[str],
+        stale: Mapping[str, KnownFile | None],
+    ) -> None:
+        self._run = run
+        self._store = run.site.store
+        self._snapshot = snapshot
+        self._tree = tree
+        self._present = present
+        self._stale = stale
+        self._ledger = FileLedger(run.site)
+        self._set_aside = {each.ref: each for each in self._store.git.conflicts()}
+        self._is_settled = True
+
+    def bring_in(self) -> bool:
+        """Answers whether nothing is left for a later run."""
+        contents = self._read()
+        changed = [file for file in contents.pages if file.file in self._stale]
+        pairs = pair_files(self._store, contents, changed, self._stale, self._present)
+        self._prepare_site(contents, pairs)
+        self._note_moves(contents, pairs)
+        collections = self._store.schemas.all()
+        files = [
+            incoming.IncomingFile(
+                ref, file.markdown, Origin(file.file), contents.is_draft(file), collections[ref.collection]
+            )
+            for ref, file in pairs.items()
+        ]
+        for start in range(0, len(files), _FILES_IN_A_CHANGE):
+            if start and self._run.is_out_of_time:
+                return False
+            self._store_batch(self._arrivals(files[start : start + _FILES_IN_A_CHANGE]), start, len(files))
+        self._store_batch(self._removals(pairs), 0, 0)
+        return self._is_settled
+
+    def _read(self) -> FolderContents:
+        """Only what changed is parsed, with the section pages that can decide its address or its status."""
+        changed = self._present.intersection(self._stale)
+        folders = {""}
+        for file in changed:
+            names = file.split("/")
+            folders.update("/".join(names[:depth]) for depth in range(1, len(names)))
+        sections = sorted(file for file in self._present if file.rpartition("/")[2].startswith("_index."))
+        wanted = changed.union(sections[:_FIRST_SECTIONS])
+        wanted.update(file for file in sections if file.rpartition("/")[0] in folders)
+        self._snapshot.prefetch([self._tree.key(file) for file in wanted])
+        return read_folder(self._tree, sorted(self._present), self._ledger, only=wanted)
+
+    def _prepare_site(self, contents: FolderContents, pairs: Mapping[Ref, PageFile]) -> None:
+        """The generator is recorded before any page is live, since its rules may hold some pages back."""
+        site = self._run.site
+        generator = contents.generator
+        found = SiteGenerator(
+            name=generator.name, is_configured=generator.project is not None, dates=generator.date_rules()
+        )
+        earlier = self._store.live.recorded_generator()
+        if earlier is None or (found.is_configured and found != earlier):
+            self._store.live.record_generator(found)
+        collections = collections_for(pairs, contents, self._ledger.collections)
+        save_schemas(site, REPOSITORY, collections.values(), "Schemas for the repository's files")
+        new_locales = {ref.locale for ref in pairs}.difference(site.locales())
+        if new_locales:
+            site.add_locales(new_locales)
+
+    def _note_moves(self, contents: FolderContents, pairs: Mapping[Ref, PageFile]) -> None:
+        """Notes unreadable files, and renamed ones' new names, so that a push finds each page's file."""
+        seen: dict[str, KnownFile | None] = {}
+        failed = [remark for remark in contents.failed if remark.file in self._stale]
+        for remark in failed:
+            known = self._stale[remark.file]
+            seen[remark.file] = KnownFile(self._blob(remark.file), known.ref if known else None)
+        gone = [file for file in self._stale if file not in self._present]
+        for file in gone:
+            known = self._stale[file]
+            if known and known.ref and known.ref in pairs:
+                seen[pairs[known.ref].file] = KnownFile(UNSEEN, known.ref)
+                seen[file] = None
+        self._store.manifest.update(seen)
+        self._run.note_problems(dict.fromkeys(gone) | dict(failed))
+
+    def _arrivals(self, files: Sequence[incoming.IncomingFile]) -> _Batch:
+        batch = _Batch()
+        documents = self._unless_waiting([file.ref for file in files])
+        for file in files:
+            path = file.origin.file
+            try:
+                check_storable(file.markdown.text)
+                if file.ref not in documents:
+                    self._follow_file(file)
+                    continue
+                decision = incoming.decide(self._store, file, documents[file.ref], self._set_aside)
+                if decision.clash:
+                    set_aside_draft_clash(self._run.site, file, decision.clash, self._blob(path))
+            except (Invalid, TooLarge) as error:
+                batch.problems[path] = error.message
+            else:
+                self._add(batch, path, decision)
+            batch.seen[path] = KnownFile(self._blob(path), file.ref)
+        return batch
+
+    def _add(self, batch: _Batch, path: str, decision: incoming.Decision) -> None:
+        batch.problems[path] = None
+        if decision.edit is None:
+            self._store.source_files.put(decision.source)
+            return
+        batch.edits.append(decision.edit)
+        batch.sources[decision.edit.ref] = decision.source
+        batch.files[decision.edit.ref] = path
+
+    def _follow_file(self, file: incoming.IncomingFile) -> None:
+        """For a page that waits to be pushed: it only learns where its file is."""
+        old = self._store.source_files.get(file.ref)
+        if old is None:
+            self._store.source_files.put(SourceFile(file.ref, file.origin.file, file.markdown.text, 0))
+        elif old.file != file.origin.file:
+            self._store.source_files.put(replace(old, file=file.origin.file))
+
+    def _removals(self, pairs: Mapping[Ref, PageFile]) -> _Batch:
+        batch = _Batch()
+        gone = {}
+        for file, known in self._stale.items():
+            if known is None or file in self._present or known.ref in pairs:
+                continue
+            if known.ref and self._is_file_of(known.ref, file):
+                gone[known.ref] = file
+            else:
+                batch.seen[file] = None
+        for ref, document in self._unless_waiting(list(gone)).items():
+            batch.seen[gone[ref]] = None
+            edit = incoming.removal(self._store, document, self._set_aside) if document else None
+            if edit:
+                batch.edits.append(edit)
+                batch.files[ref] = gone[ref]
+        return batch
+
+    def _is_file_of(self, ref: Ref, file: str) -> bool:
+        source = self._store.source_files.get(ref)
+        return source is not None and source.file == file
+
+    def _unless_waiting(self, refs: Sequence[Ref]) -> dict[Ref, Document | None]:
+        """The documents that have nothing in the outbox.
+
+        They are read first. A publish that comes later takes their next version, so it refuses our edit.
+        """
+        if not refs:
+            return {}
+        documents = {ref: self._store.documents.current(ref) for ref in refs}
+        for entry in self._store.outbox.waiting():
+            if entry.ref in documents:
+                del documents[entry.ref]
+                self._is_settled = False
+        return documents
+
+    def _store_batch(self, batch: _Batch, done: int, total: int) -> None:
+        outcomes = self._commit(batch.edits, batch, done, total)
+        # What other pages refer to cannot be deleted, so it is only taken down.
+        held = [
+            each.ref for each in outcomes if isinstance(each, Refusal) and isinstance(each.error, Referenced)
+        ]
+        takedowns = [
+            edit.model_copy(update={"steps": (Unpublish(),)}) for edit in batch.edits if edit.ref in held
+        ]
+        outcomes = [each for each in outcomes if each.ref not in held] + self._commit(takedowns, batch, 0, 0)
+        for outcome in outcomes:
+            path = batch.files[outcome.ref]
+            if isinstance(outcome, Plan):
+                self._run.report.pulled.append(path)
+                continue
+            batch.problems[path] = outcome.error.message
+            if isinstance(outcome.error, Stale | Locked):  # the next run will find it free
+                del batch.seen[path]
+                self._is_settled = False
+        self._store.manifest.update(batch.seen)
+        self._run.note_problems(batch.problems)
+
+    def _commit(self, edits: Sequence[Edit], batch: _Batch, done: int, total: int) -> list[Plan | Refusal]:
+        def on_progress(handled: int, _: int) -> None:
+            if total:
+                self._run.progress(done + handled, total)
+
+        if not edits:
+            return []
+        title = f"From the repository, at {(self._snapshot.commit or '')[:7]}"
+        return commit_edits(
+            self._run.site,
+            REPOSITORY,
+            edits,
+            title,
+            sources=batch.sources,
+            on_progress=on_progress,
+            from_repository=True,
+        )
+
+    def _blob(self, file: str) -> str:
+        return self._snapshot.blob_ids[self._tree.key(file)]

@@ -1,0 +1,156 @@
+"""In pull-request mode a published review becomes a pull request, and goes live when that is merged."""
+
+import time
+from collections.abc import Sequence
+
+from copydesk.content.document import Origin, Ref
+from copydesk.errors import Conflict, CopydeskError, Unavailable
+from copydesk.files.git.forges import Forge
+from copydesk.files.git.snapshot import Snapshot
+from copydesk.reviews.publishing import all_ready, carry_out, edits_to_ship
+from copydesk.reviews.rules import without_order
+from copydesk.store.manifest import UNSEEN, KnownFile
+from copydesk.store.notices import put_notice
+from copydesk.store.outbox import OutboxEntry
+from copydesk.store.reviews import OpenedPullRequest, PublishOrder, Review
+from copydesk.store.source_files import SourceFile
+from copydesk.sync.conflicts import set_aside_published
+from copydesk.sync.messages import message_for_review
+from copydesk.sync.outgoing import FileEditor
+from copydesk.sync.run import SyncRun
+from copydesk.wording import counted
+from copydesk.writes.plan import Plan
+from copydesk.writes.planner import Forecaster
+
+_CLOSED = "Its pull request was closed without being merged. Publish it again, or close it."
+_NOT_IN_THE_BRANCH = (
+    "These edits were live in Copydesk and are not in the repository. Publish this to open a pull request."
+)
+
+
+def submitted(run: SyncRun) -> list[Review]:
+    """Oldest first."""
+    reviews = run.site.store.reviews.newest(finished=False)
+    return [review for review in reviews if review.stage == "submitted"][::-1]
+
+
+def follow_pull_requests(run: SyncRun, forge: Forge) -> bool:
+    """Answers whether one was merged. This comes before the pull, so that history names the editor."""
+    has_merged = False
+    for review in submitted(run):
+        if review.pull_request is None:
+            continue
+        state = forge.read(review.pull_request.number).state
+        if state == "merged":
+            _apply_merged(run, review)
+            has_merged = True
+        elif state == "closed":
+            _reopen(run, review, _CLOSED)
+    return has_merged
+
+
+def open_pull_requests(run: SyncRun, forge: Forge, snapshot: Snapshot) -> None:
+    for review in submitted(run):
+        if review.pull_request or review.order is None or run.is_out_of_time:
+            continue
+        try:
+            _open(run, forge, snapshot, review, review.order)
+        except Unavailable:
+            raise
+        except CopydeskError as error:
+            _reopen(run, review, f"No pull request was opened. {error.message}")
+
+
+def set_aside_waiting(run: SyncRun) -> None:
+    """What went live some other way, as before the connection, may not be pushed. It becomes a review."""
+    store = run.site.store
+    waiting = store.outbox.waiting()
+    by_page: dict[Ref, OutboxEntry] = {}
+    for entry in sorted(waiting, key=lambda entry: entry.sequence):
+        first = by_page.get(entry.ref, entry)
+        by_page[entry.ref] = first.model_copy(update={"after": entry.after})
+    if not by_page:
+        return
+    sources = {ref: store.source_files.get(ref) for ref in by_page}
+    files = {ref: source.file if source else str(ref) for ref, source in sources.items()}
+    entries = {files[ref]: entry for ref, entry in by_page.items()}
+    set_aside_published(run.site, None, entries, "Edits that the repository lacks", _NOT_IN_THE_BRANCH)
+    store.manifest.update({source.file: KnownFile(UNSEEN, ref) for ref, source in sources.items() if source})
+    store.outbox.remove(entry.id for entry in waiting)
+    run.remember(settled=False)
+
+
+def _open(run: SyncRun, forge: Forge, snapshot: Snapshot, review: Review, order: PublishOrder) -> None:
+    """The branch is named for the order, so a run that was killed finds its own branch and pull request."""
+    site = run.site
+    branch = f"copydesk/{order.change_id}"
+    found = forge.find(branch)
+    if found is None and run.remote.head(branch) is None:
+        plans = all_ready(Forecaster(site, order.actor(review.source)).plan_all(edits_to_ship(site, review)))
+        writes = _writes(run, snapshot, review, plans)
+        if not writes:  # only what no file holds has changed, such as Schema.org properties
+            _apply_merged(run, review)
+            return
+        commit = snapshot.committed(writes, message_for_review(review, order.change_id, time.time()))
+        run.remote.push(commit, branch, expected=None)
+    found = found or forge.open(branch, run.connection.branch, review.title, _description(review))
+    opened = OpenedPullRequest(number=found.number, url=found.url)
+    site.store.reviews.update(review.id, lambda review: review.but(pull_request=opened))
+    run.report.pull_requests.append(found.url)
+
+
+def _writes(
+    run: SyncRun, snapshot: Snapshot, review: Review, plans: Sequence[Plan]
+) -> dict[str, bytes | None]:
+    editor = FileEditor(run, snapshot)
+    writes: dict[str, str | None] = {}
+    for plan in plans:
+        if plan.ref.is_site_part or not plan.changes_live:
+            continue
+        edit = editor.edit(plan.ref, plan.live_before, plan.live_after)
+        if edit.clashes:
+            raise Conflict(f"{edit.file} has been changed in the same place in the repository.")
+        writes |= edit.writes
+    # A new page's file is noted with the review, since the page may never come to exist.
+    edits = run.site.store.review_edits
+    for stored in edits.all(review.id):
+        if stored.ref in editor.new_sources:
+            origin = Origin(editor.new_sources[stored.ref].file)
+            edits.replace(review.id, stored.model_copy(update={"origin": origin}))
+    return editor.keys(writes)
+
+
+def _description(review: Review) -> str:
+    documents = counted(review.total - len(review.left_out), "document")
+    lines = [f"{review.author.email} changed {documents} in Copydesk. Merging this publishes the change."]
+    lines += [f"Approved by {approval.by.email}." for approval in review.approvals]
+    return "\n\n".join(lines)
+
+
+def _apply_merged(run: SyncRun, review: Review) -> None:
+    """The review's edits are stored as its author's. The pull that follows brings whatever was amended."""
+    store = run.site.store
+    if review.order is None:
+        return
+    unseen: dict[str, KnownFile | None] = {}
+    for edit in store.review_edits.all(review.id):
+        if edit.position in review.left_out or edit.live is None:
+            continue
+        source = store.source_files.get(edit.ref)
+        if edit.origin and (source is None or "_drafts" in source.file.split("/")):
+            source = SourceFile(edit.ref, edit.origin.file, "", 0)
+            store.source_files.put(source)
+        if source:
+            unseen[source.file] = KnownFile(UNSEEN, edit.ref)
+    store.manifest.update(unseen)
+    run.remember(settled=False)
+    carry_out(run.site, review, review.order.model_copy(update={"merged": True}))
+
+
+def _reopen(run: SyncRun, review: Review, problem: str) -> None:
+    by = review.order.by.email if review.order else review.author.email
+    run.site.store.reviews.update(
+        review.id,
+        lambda review: without_order(review).but(stage="open", pull_request=None, problem=problem),
+        lambda review: [put_notice("review.failed", review, by)],
+    )

@@ -1,0 +1,142 @@
+"""Sending what was published to the branch: one commit for each change, and never by force."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from operator import attrgetter
+
+from copydesk.content.document import Ref
+from copydesk.errors import Invalid, TooLarge
+from copydesk.files.git.snapshot import Snapshot
+from copydesk.store.changes import ChangeRecord
+from copydesk.store.git import PushIntent
+from copydesk.store.manifest import UNSEEN, KnownFile
+from copydesk.store.outbox import OutboxEntry
+from copydesk.sync.conflicts import set_aside_published
+from copydesk.sync.messages import message_for_change
+from copydesk.sync.outgoing import FileEditor
+from copydesk.sync.run import SyncRun
+
+# A large change is one commit once all of it is stored. One that was left half done goes as it is by then.
+_WAIT_FOR_THE_REST_SEC = 300
+# So that the note of what a push holds fits in one item.
+_MAX_ENTRIES = 8_000
+_HISTORY_DEPTH = 200
+
+
+@dataclass
+class _Chain:
+    """Commits that are ready to be pushed together."""
+
+    editor: FileEditor
+    # Each page's entries that no commit holds yet, in the order of its versions.
+    unsent: dict[Ref, list[OutboxEntry]]
+    entry_ids: list[str] = field(default_factory=list)
+    touched: dict[str, Ref] = field(default_factory=dict)
+    written: list[str] = field(default_factory=list)
+    problems: dict[str, str | None] = field(default_factory=dict)
+    commits: int = 0
+
+
+def push(run: SyncRun, snapshot: Snapshot) -> Snapshot:
+    """Answers the branch as it is afterwards. Raises `BranchMoved` if someone else pushed first."""
+    store = run.site.store
+    waiting = store.outbox.waiting()
+    if not waiting:
+        return snapshot
+    unsent: defaultdict[Ref, list[OutboxEntry]] = defaultdict(list)
+    for entry in sorted(waiting, key=attrgetter("sequence")):
+        unsent[entry.ref].append(entry)
+    chain = _Chain(FileEditor(run, snapshot), unsent)
+    for record, entries in _by_change(run, waiting):
+        _add_commit(run, chain, record, entries)
+        if len(chain.entry_ids) >= _MAX_ENTRIES or run.is_out_of_time:
+            break
+    note_files(run, chain.editor, chain.touched)
+    run.note_problems(chain.problems)
+    pushed = chain.editor.snapshot
+    if chain.commits and pushed.commit:
+        run.remember(intent=PushIntent(commit=pushed.commit, entries=tuple(chain.entry_ids)))
+        run.remote.push(pushed, run.connection.branch, expected=snapshot.commit)
+    store.outbox.remove(chain.entry_ids)
+    run.remember(intent=None)
+    run.report.commits += chain.commits
+    run.report.pushed += chain.written
+    return pushed
+
+
+def settle_last_push(run: SyncRun) -> None:
+    """After a kill or a lost answer, the branch's history tells whether that push arrived.
+
+    Merging it again is not enough: a developer may have reverted it since, and it would come back.
+    """
+    intent = run.state.intent
+    if intent is None:
+        return
+    if run.remote.fetch(run.connection.branch, depth=_HISTORY_DEPTH).has_ancestor(intent.commit):
+        run.site.store.outbox.remove(intent.entries)
+    run.remember(intent=None)
+
+
+def note_files(run: SyncRun, editor: FileEditor, touched: dict[str, Ref]) -> None:
+    """Before a push, so that whatever comes of it, the next pull knows whose files these are."""
+    store = run.site.store
+    for source in editor.new_sources.values():
+        store.source_files.put(source)
+    store.manifest.update({file: KnownFile(UNSEEN, ref) for file, ref in touched.items()})
+    run.remember(settled=False)
+
+
+def _by_change(
+    run: SyncRun, waiting: Sequence[OutboxEntry]
+) -> Iterator[tuple[ChangeRecord | None, list[OutboxEntry]]]:
+    """In order, up to the first change that is still being stored."""
+    by_change: defaultdict[str | None, list[OutboxEntry]] = defaultdict(list)
+    for entry in waiting:
+        by_change[entry.change_id].append(entry)
+    for change_id, entries in by_change.items():
+        record = run.site.store.changes.get(change_id) if change_id else None
+        if record and _is_under_way(record):
+            return
+        yield record, entries
+
+
+def _is_under_way(record: ChangeRecord) -> bool:
+    age = time.time() - datetime.fromisoformat(record.created_at).timestamp()
+    return not record.complete and age < _WAIT_FOR_THE_REST_SEC
+
+
+def _add_commit(
+    run: SyncRun, chain: _Chain, record: ChangeRecord | None, entries: Sequence[OutboxEntry]
+) -> None:
+    """A page's entry takes along any of its earlier ones that could not be sent."""
+    store = run.site.store
+    editor = chain.editor
+    writes: dict[str, str | None] = {}
+    for latest in entries:
+        due = [each for each in chain.unsent[latest.ref] if each.sequence <= latest.sequence]
+        if not due:
+            continue
+        entry = latest.model_copy(update={"before": due[0].before})
+        before = store.documents.version(entry.ref, entry.before) if entry.before else None
+        after = store.documents.version(entry.ref, entry.after) if entry.after else None
+        try:
+            edit = editor.edit(entry.ref, before, after)
+        except (Invalid, TooLarge) as error:  # it waits until the file is mended
+            chain.problems[str(entry.ref)] = f"It cannot be pushed. {error.message}"
+            continue
+        if edit.clashes:
+            set_aside_published(
+                run.site, record, {edit.file: entry}, f"Conflict with the repository: {edit.file}"
+            )
+        writes |= edit.writes
+        chain.problems[str(entry.ref)] = None
+        chain.touched |= {file: entry.ref for file in (edit.file, *edit.writes) if file}
+        chain.entry_ids += [each.id for each in due]
+        del chain.unsent[entry.ref][: len(due)]
+    if writes:
+        editor.snapshot = editor.snapshot.committed(editor.keys(writes), message_for_change(store, record))
+        chain.written += writes
+        chain.commits += 1

@@ -1,0 +1,38 @@
+"""What a site can demand before anything goes live: other people's approval, and a merged pull request.
+
+The writer asks before every transaction, so no route, tool or token can get round either.
+"""
+
+from collections.abc import Sequence
+
+from copydesk.errors import Conflict, Forbidden
+from copydesk.store.site import Site
+from copydesk.writes.plan import Plan
+
+
+def needs_approval(site: Site, plans: Sequence[Plan]) -> bool:
+    return bool(site.settings.review.approvals and _going_live(plans))
+
+
+def needs_pull_request(site: Site, plans: Sequence[Plan]) -> bool:
+    """llms.txt is no file of the content folder, so it needs none."""
+    pages = [plan for plan in _going_live(plans) if not plan.ref.is_site_part]
+    return bool(pages) and site.uses_pull_requests()
+
+
+def refuse_if_unapproved(site: Site, plans: Sequence[Plan]) -> None:
+    if needs_approval(site, plans):
+        raise Forbidden(
+            "On this site, someone else must approve whatever changes what is live. Ask for a review.",
+            code="approval_required",
+        )
+
+
+def refuse_if_unmerged(site: Site, plans: Sequence[Plan]) -> None:
+    if needs_pull_request(site, plans):
+        raise Conflict("On this site, changes go live by a pull request. Ask again, and one will be opened.")
+
+
+def _going_live(plans: Sequence[Plan]) -> list[Plan]:
+    """An operator's import, and a sync from git, are exempt."""
+    return [plan for plan in plans if plan.changes_live and plan.actor.source != "import"]
