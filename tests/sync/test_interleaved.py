@@ -67,11 +67,15 @@ class Story:
 
     def editor_saves(self):
         name, page = self.page()
-        return name, self.site.desk.save(name, body=self.edited(page["body"]), version=page["version"], **AUTHOR)
+        return name, self.site.desk.save(
+            name, body=self.edited(page["body"]), version=page["version"], **AUTHOR
+        )
 
     def editor_publishes(self):
         name, page = self.editor_saves()
-        answer = self.site.desk.send("PUT", f"/api/live/{name}", {"basedOnVersion": page["version"]}, **AUTHOR)
+        answer = self.site.desk.send(
+            "PUT", f"/api/live/{name}", {"basedOnVersion": page["version"]}, **AUTHOR
+        )
         assert answer.status_code == 200 or answer.json()["code"] == "git_conflict"
 
     def editor_adds(self):
@@ -84,7 +88,9 @@ class Story:
 
     def developer_adds(self):
         word = self.word()
-        self.site.repository.commit({f"content/docs/d{word}.md": f"---\ntitle: {word}\n---\nNew and {word} here.\n"})
+        self.site.repository.commit(
+            {f"content/docs/d{word}.md": f"---\ntitle: {word}\n---\nNew and {word} here.\n"}
+        )
 
     def developer_renames(self):
         self.site.repository.rename(self.file(), f"content/docs/r{self.dice.randrange(10**6)}.md")
@@ -95,12 +101,20 @@ class Story:
 
     def play(self, moves):
         usual = [self.editor_publishes, self.developer_edits, self.sync_dies]
-        rare = [self.editor_saves, self.editor_adds, self.developer_adds, self.developer_renames, self.site.sync]
+        rare = [
+            self.editor_saves,
+            self.editor_adds,
+            self.developer_adds,
+            self.developer_renames,
+            self.site.sync,
+        ]
         for _ in range(moves):
             self.dice.choice(usual * 3 + rare)()
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 12))])
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 12))]
+)
 def test_both_sides_end_the_same_and_no_word_is_lost_or_doubled(site, tmp_path, seed):
     story = Story(site, seed)
     story.play(40)
@@ -108,8 +122,12 @@ def test_both_sides_end_the_same_and_no_word_is_lost_or_doubled(site, tmp_path, 
     site.assert_at_rest()
 
     export_folder(site.desk.site, tmp_path / "out/content")
-    live = {str(path.relative_to(tmp_path / "out")): path.read_bytes() for path in tmp_path.glob("out/**/*.md")}
-    assert live == {path: data for path, data in site.repository.files().items() if path.startswith("content/")}
+    live = {
+        str(path.relative_to(tmp_path / "out")): path.read_bytes() for path in tmp_path.glob("out/**/*.md")
+    }
+    assert live == {
+        path: data for path, data in site.repository.files().items() if path.startswith("content/")
+    }
 
     slugs = [each["slug"] for each in site.desk.ok("GET", "/api/content/docs")["items"]]
     bodies = [body or "" for slug in slugs for body in site.texts(f"docs/{slug}")]

@@ -122,7 +122,9 @@ def test_a_sync_needs_no_approval(connect):
     assert site.texts("docs/a")[1] == PAGE.replace("10", "12")
 
 
-def test_a_site_that_was_imported_is_paired_and_keeps_what_it_never_exported(open_desk, connect, repository, tmp_path):
+def test_a_site_that_was_imported_is_paired_and_keeps_what_it_never_exported(
+    open_desk, connect, repository, tmp_path
+):
     for path, text in FILES.items():
         (tmp_path / "clone" / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "clone" / path).write_bytes(text.encode())
@@ -137,6 +139,10 @@ def test_a_site_that_was_imported_is_paired_and_keeps_what_it_never_exported(ope
     assert (listed(site), site.status()["conflicts"]) == (["a", "b", "new"], [])
     assert site.texts("docs/a")[1] == PAGE.replace("10", "12").replace("bikes", "tandems")
     export_folder(site.desk.site, tmp_path / "out/content")
-    exported = {str(path.relative_to(tmp_path / "out")): path.read_bytes() for path in tmp_path.glob("out/**/*.md")}
-    assert exported == {path: data for path, data in repository.files().items() if path.startswith("content/")}
+    exported = {
+        str(path.relative_to(tmp_path / "out")): path.read_bytes() for path in tmp_path.glob("out/**/*.md")
+    }
+    assert exported == {
+        path: data for path, data in repository.files().items() if path.startswith("content/")
+    }
     site.assert_at_rest()

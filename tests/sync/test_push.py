@@ -99,7 +99,10 @@ def test_a_push_whose_answer_is_lost_is_committed_once_even_if_it_is_reverted(si
         site.repository.revert(site.repository.head())
     site.sync()
     price = "10" if arrived else "12"
-    assert (site.repository.read(A), site.texts("docs/a")[1]) == (FILES[A].replace("10", price), PAGE.replace("10", price))
+    assert (site.repository.read(A), site.texts("docs/a")[1]) == (
+        FILES[A].replace("10", price),
+        PAGE.replace("10", price),
+    )
     assert "error" not in site.status()
     site.assert_at_rest()
 

@@ -39,6 +39,7 @@ _ROUTERS: dict[Function, tuple[str, ...]] = {
         "locks",
         "changes",
         "reviews",
+        "sync",
         "confirm:preview_router",
         "preferences",
         "seo",

@@ -8,6 +8,7 @@ from copydesk.errors import CopydeskError, Invalid
 from copydesk.files.git.forges import Forge, forge_for
 from copydesk.files.git.remote import BranchMoved, Remote
 from copydesk.files.git.snapshot import Snapshot
+from copydesk.operations.sync_status import NOT_CONNECTED
 from copydesk.store.items import timestamp
 from copydesk.store.site import Site
 from copydesk.sync import pull_requests
@@ -37,7 +38,7 @@ def sync(
     """
     connection = site.git_connection()
     if connection is None:
-        raise Invalid("No repository is connected. Set COPYDESK_GIT_URL, or connect one in Setup.")
+        raise Invalid(NOT_CONNECTED)
     records = site.store.git
     with leased(records, patience_sec):
         try:

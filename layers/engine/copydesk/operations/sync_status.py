@@ -1,11 +1,13 @@
-"""How the site stands with its repository, read from the store alone."""
+"""How the site stands with its repository, read from the store alone, and asking for a sync."""
 
 from typing import Literal
 
+from copydesk.errors import Invalid
 from copydesk.store.site import Site
 from copydesk.wire import Payload, absent
 from copydesk.writes.differences import ShownRef
 
+NOT_CONNECTED = "No repository is connected. Set COPYDESK_GIT_URL, or connect one in Setup."
 _MAX_CONFLICTS = 2_000
 
 
@@ -39,6 +41,12 @@ class SyncStatus(Payload):
     progress: SyncProgress | None = absent()
     synced_at: str | None = absent()
     error: str | None = absent()
+
+
+def ask_for_sync(site: Site) -> None:
+    if site.git_connection() is None:
+        raise Invalid(NOT_CONNECTED)
+    site.wake_publisher()
 
 
 def sync_status(site: Site) -> SyncStatus:

@@ -127,6 +127,8 @@ def _add_commit(
         except (Invalid, TooLarge) as error:  # it waits until the file is mended
             chain.problems[str(entry.ref)] = f"It cannot be pushed. {error.message}"
             continue
+        if edit.clashes and len(due) < len(chain.unsent[entry.ref]):
+            continue  # its last entry takes this one along, so that a page has one conflict
         if edit.clashes:
             set_aside_published(
                 run.site, record, {edit.file: entry}, f"Conflict with the repository: {edit.file}"
