@@ -2,12 +2,30 @@ import pytest
 
 from copydesk.files.git.remote import BranchMoved, GitError, Remote
 from tests.files.git.conftest import SITE, message
+from tests.support.forges import MockGitHub
 from tests.support.repositories import BareRepository
 
 
+@pytest.fixture(params=["folder", "http"])
+def served(request, tmp_path):
+    """An empty repository, and a remote for it."""
+    if request.param == "folder":
+        repository = BareRepository(tmp_path / "site.git")
+        yield repository, Remote(repository.url)
+    else:
+        with MockGitHub(tmp_path / "site.git") as forge:
+            yield forge.repository, Remote(forge.url, forge.token)
+
+
 @pytest.fixture
-def remote(repository):
-    return Remote(repository.url)
+def repository(served):
+    served[0].commit(SITE)
+    return served[0]
+
+
+@pytest.fixture
+def remote(served, repository):
+    return served[1]
 
 
 def test_a_fetch_gives_the_files_of_the_branch(repository, remote):
@@ -96,9 +114,8 @@ def test_checking_a_push_changes_nothing(repository, remote):
         repository.commit({"a.md": "A"})
 
 
-def test_an_empty_repository_takes_a_first_commit(tmp_path):
-    repository = BareRepository(tmp_path / "empty.git")
-    remote = Remote(repository.url)
+def test_an_empty_repository_takes_a_first_commit(served):
+    repository, remote = served
     empty = remote.fetch("main")
     assert (empty.commit, dict(empty)) == (None, {})
     remote.push(empty.committed({"a/b.md": b"B"}, message()), "main", expected=None)

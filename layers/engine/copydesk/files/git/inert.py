@@ -14,9 +14,9 @@ _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _BRACKETS = str.maketrans("[]", "()")
 _ACTS = re.compile(
     r"""
-      (?<![a-z0-9]) @ (?=\w)                          # a mention, and not an e-mail address
-    | (?<![a-z]) (?:clos|fix|resolv|reopen|implement) # "Fixes #12", "closes: owner/site#3", "Resolves WEB-4"
-      (?= (?:e|es|ed|s|ing)? [\s:]+ (?:issues?\s+)? \S{0,200}? (?:[\#!/-]\d|issue:) )
+      (?a:(?<![a-z0-9])) @ (?=\S)                     # a mention, and not an e-mail address
+    | (?:clos|fix|resolv|reopen|implement)            # "Fixes #12", "closes: a/site#3", "Resolves WEB-4"
+      (?= (?:e|es|ed|s|ing)? [\s:]+ (?:issues?\s+)? \S*? (?:[\#!/-]\d|issue:) )
     | \*\*\* (?=NO_CI)                                # Azure's way to skip a build
     | skip (?=-checks\s*:)                            # GitHub's trailer for the same
     """,
@@ -31,6 +31,14 @@ _ACTS_AT_THE_START = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_MARKDOWN = re.compile(
+    r"""
+      (?P<address> (?<!\S) https?://[\w.:/?=&%\#~+-]+ (?!\S) )   # stays a link, which shows where it leads
+    | [\\`*_<>&~|$] | ^[\#=]
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_QUICK_ACTION = re.compile(r"^/", re.MULTILINE)
 
 
 def one_line(text: str) -> str:
@@ -53,3 +61,13 @@ def inert_title(text: str, longest: int) -> str:
     if len(title) > longest:
         return title[: longest - 1] + "…"
     return title
+
+
+def inert_markdown(text: str) -> str:
+    """Markdown that shows the text line by line, and does nothing else."""
+    text = "\n".join(one_line(line) for line in text.splitlines())
+    text = _ACTS.sub(rf"\g<0>{_JOINER}", text.translate(_BRACKETS))
+    text = _QUICK_ACTION.sub(f"{_JOINER}/", text)
+    text = _MARKDOWN.sub(lambda found: found["address"] or f"\\{found[0]}", text)
+    # Two spaces end a line in Markdown.
+    return re.sub(r"(?<=.)\n(?=.)", "  \n", text)

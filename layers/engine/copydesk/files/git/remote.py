@@ -61,24 +61,15 @@ class Remote:
         _check_name(branch)
         if snapshot.commit is None:
             raise Invalid("There is no commit to push.")
-        moved = BranchMoved(f"Someone else has pushed to {branch}. Fetch it, and commit again.")
         # A server takes any move from the right commit, even one that drops other people's work.
         if expected is not None and not snapshot.has_ancestor(expected):
-            raise moved
-        if snapshot.commit == expected:
-            if self.head(branch) != expected:
-                raise moved
+            raise _moved(branch)
+        if self._has_arrived(snapshot.commit, branch, expected):
             return
         refusal = self._transport.move(branch, expected, snapshot.commit, snapshot.new_objects())
-        if refusal is None:
-            return
         # Each server words a lost race differently, but the branch itself shows it.
-        head = self.head(branch)
-        if head == snapshot.commit:
-            return
-        if head != expected:
-            raise moved
-        raise _refused(branch, refusal)
+        if refusal and not self._has_arrived(snapshot.commit, branch, expected):
+            raise _refused(branch, refusal)
 
     def check_push(self, branch: str) -> None:
         """Raises `GitError` unless the token may push to the branch, which need not exist. Changes nothing.
@@ -99,11 +90,18 @@ class Remote:
         if refusal and _FORBIDDEN_BY_A_RULE.search(refusal.reason):
             raise _refused(branch, refusal)
 
+    def _has_arrived(self, commit: str, branch: str, expected: str | None) -> bool:
+        """Raises `BranchMoved` if the branch is neither at `commit` nor where it was expected."""
+        head = self.head(branch)
+        if head not in (commit, expected):
+            raise _moved(branch)
+        return head == commit
+
 
 def _transport_for(address: str, token: str | None, username: str | None) -> GitTransport:
     is_on_lambda = "AWS_LAMBDA_FUNCTION_NAME" in os.environ
     if address and not is_on_lambda and not _ADDRESS.match(address):
-        return BareFolder(Path(address).expanduser())
+        return BareFolder(Path.home() / address[2:] if address.startswith("~/") else Path(address))
     url = repository_url(address)
     return SmartHttp(url, Host(url, token, username or _username_at(url.host)))
 
@@ -122,6 +120,10 @@ def _check_name(branch: str) -> None:
     if not is_plain or not check_ref_format(Ref(f"refs/heads/{branch}".encode())):
         message = f"{branch[:_LONGEST_BRANCH]!r} cannot name a branch. Give a name such as main."
         raise GitError(message, code="git_no_branch")
+
+
+def _moved(branch: str) -> BranchMoved:
+    return BranchMoved(f"Someone else has pushed to {branch}. Fetch it, and commit again.")
 
 
 def _refused(branch: str, refusal: PushRefusal) -> GitError:

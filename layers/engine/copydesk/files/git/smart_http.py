@@ -4,6 +4,7 @@ dulwich frames the packets and writes the packs. Its own HTTP client is not used
 branch that has moved, takes a cut-off report for success, and asks for the server's features at every fetch.
 """
 
+import logging
 import struct
 import zlib
 from collections.abc import Collection, Iterator
@@ -14,6 +15,7 @@ import httpx
 from dulwich.client import read_pkt_refs_v1, read_pkt_refs_v2
 from dulwich.errors import ApplyDeltaError, GitProtocolError
 from dulwich.object_format import SHA1
+from dulwich.objects import valid_hexsha
 from dulwich.pack import write_pack_objects
 from dulwich.protocol import Protocol, pkt_line
 
@@ -53,6 +55,9 @@ _MALFORMED = (
     zlib.error,
 )
 
+# At the debug level dulwich logs every packet, with whatever the server has echoed in it.
+logging.getLogger("dulwich.protocol").setLevel(logging.INFO)
+
 
 class SmartHttp:
     """The `GitTransport` for an address."""
@@ -69,7 +74,7 @@ class SmartHttp:
         if self._is_version_2:
             with self._ask(_FETCH, _command("ls-refs", [f"ref-prefix refs/heads/{prefix}"])) as answer:
                 listed, _, _ = read_pkt_refs_v2(answer.read_pkt_seq())
-                refs = {bytes(name): commit.decode() for name, commit in listed.items() if commit}
+                refs = {bytes(name): _commit_id(commit) for name, commit in listed.items() if commit}
         return {
             name.removeprefix(_HEADS).decode(errors="replace"): commit
             for name, commit in refs.items()
@@ -123,7 +128,7 @@ class SmartHttp:
                 self._features = _features_of_version_2(lines)
             else:
                 listed, self._features = read_pkt_refs_v1(lines)
-                refs = {bytes(name): commit.decode() for name, commit in listed.items()}
+                refs = {bytes(name): _commit_id(commit) for name, commit in listed.items()}
         if b"object-format=sha256" in self._features:
             message = "The repository names its objects with SHA-256. Connect one that uses SHA-1."
             raise GitError(message, code="git_address")
@@ -184,13 +189,11 @@ class SmartHttp:
                 yield _packets(ByteStream(chunks))
             except _MALFORMED as error:
                 # The cause quotes the server, which may have echoed the token.
-                failure = bad_answer(f"it is cut off or damaged ({self._host.quote(str(error))})")
-            else:
-                # A connection is only used again once its answer has been read to the end.
-                for _ in chunks:
-                    pass
-                return
-        raise failure
+                error.args = (self._host.quote(str(error)),)
+                raise bad_answer(f"it is cut off or damaged ({error})") from error
+            # A connection is only used again once its answer has been read to the end.
+            for _ in chunks:
+                pass
 
     def _check(self, response: httpx.Response, service: str) -> None:
         content_type = response.headers.get("content-type", "")
@@ -206,6 +209,12 @@ class SmartHttp:
 
     def _quote(self, words: bytes | bytearray) -> str:
         return self._host.quote(words.decode(errors="replace"))
+
+
+def _commit_id(listed: bytes) -> str:
+    if not valid_hexsha(listed):
+        raise bad_answer("its list of branches is damaged")
+    return listed.decode()
 
 
 def _features_of_version_2(lines: list[bytes]) -> set[bytes]:
