@@ -40,6 +40,7 @@ _ROUTERS: dict[Function, tuple[str, ...]] = {
         "changes",
         "reviews",
         "sync",
+        "git_settings",
         "confirm:preview_router",
         "preferences",
         "seo",

@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     SecretStr,
+    StringConstraints,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -169,7 +170,45 @@ def _inside_the_repository(path: str) -> str:
     return "/".join(names)
 
 
-RepositoryPath: TypeAlias = Annotated[str, AfterValidator(_inside_the_repository)]
+# A generator or a build takes what is in these as templates, configuration or code.
+_FOLDERS_OF_CODE = frozenset(
+    {"archetypes", "config", "includes", "layouts", "node_modules", "overrides", "plugins", "templates"}
+    | {"theme", "themes"}
+)
+# Tools read these wherever they lie, such as package.json, tsconfig.json and posts.11tydata.json.
+_TOOLS_JSON = re.compile(r"^\.|^package|^composer|config|11tydata", re.IGNORECASE)
+
+
+def _only_a_generated_file(path: str) -> str:
+    """These two files are all that is written outside the content folder, so no name may be another's."""
+    for folder in path.split("/")[:-1]:
+        is_hidden = folder.startswith(".") and folder != ".well-known"
+        if is_hidden or folder.lower().strip("_. ") in _FOLDERS_OF_CODE:
+            raise ValueError(f"must not be in {folder[:100]}, which holds templates, configuration or code")
+    return path
+
+
+def _llms_txt(path: str) -> str:
+    if path and path.rpartition("/")[2] != "llms.txt":
+        raise ValueError("must be a file named llms.txt, such as static/llms.txt")
+    return _only_a_generated_file(path)
+
+
+def _json_data_file(path: str) -> str:
+    *folders, name = path.split("/")
+    is_data = name.endswith(".json") and not {"data", "_data"}.isdisjoint(folders)
+    if path and not is_data:
+        raise ValueError("must be a .json file in a folder named data or _data, such as data/jsonld.json")
+    if _TOOLS_JSON.search(name):
+        raise ValueError("must not have the name of a tool's configuration. Use one such as jsonld.json")
+    return _only_a_generated_file(path)
+
+
+RepositoryPath: TypeAlias = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=1000), AfterValidator(_inside_the_repository)
+]
+LlmsTxtPath: TypeAlias = Annotated[RepositoryPath, AfterValidator(_llms_txt)]
+JsonLdPath: TypeAlias = Annotated[RepositoryPath, AfterValidator(_json_data_file)]
 
 
 class GitSettings(Shape):
@@ -184,6 +223,10 @@ class GitSettings(Shape):
     webhook_secret: SecretStr | None = None
     app_id: str | None = None
     app_key: SecretStr | None = None
+    # Opens a token that was saved in Setup. On Lambda only the publisher has it.
+    sealing_secret: LongSecret | None = None
+    llms_txt_file: LlmsTxtPath = ""
+    json_ld_file: JsonLdPath = ""
 
 
 class Settings(Shape):
@@ -223,6 +266,10 @@ class Settings(Shape):
         except ValidationError as error:
             faults = (_named(Fault.from_pydantic(each)) for each in error.errors())
             raise BadSettings.listing("A setting is wrong", faults) from None
+
+
+def is_on_lambda() -> bool:
+    return "AWS_LAMBDA_FUNCTION_NAME" in os.environ
 
 
 def variable_name(path: str) -> str:

@@ -55,7 +55,12 @@ def sync(
         except CopydeskError as error:
             records.save_state(records.state().but(error=error.message, progress=None))
             raise
-        run.remember(error=None, synced_at=timestamp(time.time()))
+        else:
+            run.remember(error=None, synced_at=timestamp(time.time()))
+        finally:
+            # If an admin has disconnected meanwhile, this run has put back the state which that removed.
+            if site.git_connection() is None:
+                records.forget_state()
     return run.report
 
 

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Literal, Self
 
+from pydantic import Field
+
 from copydesk.content.document import Ref
 from copydesk.store.items import ItemKind, name_of
 from copydesk.store.table import (
@@ -43,12 +45,35 @@ class GitConnection(Record):
         """When this changes, files and documents have to be paired afresh."""
         return f"{self.url} {self.branch} {self.folder}"
 
+    @property
+    def fingerprint(self) -> str:
+        """When this changes, an earlier test of the connection says nothing."""
+        return f"{self.identity} {self.mode} {self.forge}"
+
+
+class SavedConnection(GitConnection):
+    """One that was made in Setup. Its secret is a GitHub App's key if there is an `app_id`, or a token."""
+
+    app_id: str | None = None
+    sealed_secret: str | None = Field(default=None, repr=False)
+
 
 class PushIntent(Record):
     """A push that may or may not have arrived, and the outbox's entries that it holds."""
 
     commit: str
     entries: tuple[str, ...]
+
+
+class GeneratedState(Record):
+    """How far llms.txt and the JSON-LD data file have got on their way into the repository."""
+
+    # A digest of what they were last made from. None once pages may have changed since.
+    made_from: str | None = None
+    # A digest of each one's last text, by its path.
+    offered: Mapping[str, str] = {}
+    # The branch of their pull request, while that may be open.
+    branch: str | None = None
 
 
 class SyncState(Record):
@@ -64,6 +89,7 @@ class SyncState(Record):
     # Files done and in all, while many are coming in.
     progress: tuple[int, int] | None = None
     intent: PushIntent | None = None
+    generated: GeneratedState = GeneratedState()
 
     def but(self, **parts: object) -> Self:
         return self.model_copy(update=parts)
@@ -88,11 +114,11 @@ class GitRecords:
     def __init__(self, table: Table) -> None:
         self._table = table
 
-    def saved_connection(self) -> GitConnection | None:
+    def saved_connection(self) -> SavedConnection | None:
         item = self._table.get(_CONNECTION_KEY)
-        return GitConnection.model_validate(_CONNECTION.data_of(item)) if item else None
+        return SavedConnection.model_validate(_CONNECTION.data_of(item)) if item else None
 
-    def save_connection(self, connection: GitConnection) -> None:
+    def save_connection(self, connection: SavedConnection) -> None:
         self._table.transact([_CONNECTION.put(_CONNECTION_KEY, connection.to_json())])
 
     def disconnect(self) -> None:
@@ -109,6 +135,9 @@ class GitRecords:
 
     def save_state(self, state: SyncState) -> None:
         self._table.transact([_STATE.put(_STATE_KEY, state.to_json())])
+
+    def forget_state(self) -> None:
+        self._table.transact([Remove(_STATE_KEY)])
 
     def take_lease(self, holder: str, seconds: int) -> bool:
         """Takes or renews the right to sync, which lapses by itself if its holder dies."""

@@ -13,6 +13,7 @@ from copydesk.store.changes import Changes
 from copydesk.store.counters import Counters
 from copydesk.store.documents import Documents
 from copydesk.store.git import GitConnection, GitRecords
+from copydesk.store.git_setup import GitSetupStore
 from copydesk.store.live import Live
 from copydesk.store.locks import Locks
 from copydesk.store.manifest import Manifest
@@ -39,6 +40,7 @@ class Store:
         self.reviews = Reviews(table)
         self.review_edits = ReviewEdits(table)
         self.git = GitRecords(table)
+        self.git_setup = GitSetupStore(table)
         self.outbox = Outbox(table)
         self.manifest = Manifest(table)
         self.source_files = SourceFiles(table)

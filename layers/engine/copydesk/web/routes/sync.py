@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Request
 
 from copydesk.errors import Unauthenticated
 from copydesk.files.git.hooks import is_signed
+from copydesk.operations.git_settings import webhook_secret
 from copydesk.operations.sync_status import SyncStatus, ask_for_sync, sync_status
 from copydesk.web.dependencies import Editor, TheSite, Viewer
 from copydesk.wire import Payload
@@ -37,8 +38,8 @@ def request_sync(_: Editor, site: TheSite) -> SyncStatus:
 @router.post("/webhook")
 def receive_webhook(request: Request, site: TheSite, body: Annotated[bytes, Depends(_body)]) -> SyncAsked:
     """For the forge to call, signed with `git.webhookSecret`. Nothing in its body is trusted or read."""
-    secret = site.settings.git.webhook_secret
-    if secret is None or not is_signed(request.headers, body, site.keyring.reveal(secret)):
+    secret = webhook_secret(site)
+    if secret is None or not is_signed(request.headers, body, secret):
         raise Unauthenticated("This is not signed with the site's git.webhookSecret.")
     ask_for_sync(site)
     return SyncAsked()
