@@ -15,7 +15,7 @@ from copydesk.store.items import ItemKind
 from copydesk.store.table import Absent, Action, ConditionFailed, Equals, Item, Key, Remove, Table
 from copydesk.wire import Record
 
-Stage: TypeAlias = Literal["open", "submitted", "publishing", "published", "closed"]
+ReviewStage: TypeAlias = Literal["open", "submitted", "publishing", "published", "closed"]
 
 # Writing a review takes its record, its row in one list or two, and its place among what is due.
 MAX_REVIEW_ACTIONS = 4
@@ -88,7 +88,7 @@ class Review(Record):
     total: int
     revision: int = 1
     edition: int = 0
-    stage: Stage = "open"
+    stage: ReviewStage = "open"
     # Positions among its edits.
     left_out: tuple[int, ...] = ()
     approvals: tuple[Approval, ...] = ()

@@ -48,7 +48,7 @@ class LabelledText(Payload):
     text: str
 
 
-class TextToCopy(Payload):
+class ShownTexts(Payload):
     """Text that no field could take, for the user to place by hand."""
 
     title: str
@@ -88,7 +88,7 @@ class Activity(Payload):
     omitted: int | None = absent()
     pending: Pending | None = absent()
     # A site's own tools may put any object in these two.
-    proposal: TextToCopy | JsonObject | None = absent()
+    proposal: ShownTexts | JsonObject | None = absent()
     findings: Sequence[ShownFinding | JsonObject] | None = absent()
     rejected: list[ShownFault] | None = absent()
     flags: list[ShownFlag] | None = absent()

@@ -85,21 +85,21 @@ class DocumentDifference(ContentDifference):
     cut: bool | None = absent()
 
 
-class Comparison(NamedTuple):
+class ContentPair(NamedTuple):
     """Two contents that a reviewer sees side by side."""
 
     before: Content
     after: Content
 
 
-def comparisons(plan: Plan) -> list[Comparison]:
+def comparisons(plan: Plan) -> list[ContentPair]:
     """The live version's change if there is one, and the draft's if that says anything more."""
-    draft = Comparison(plan.content_before, plan.after.content)
+    draft = ContentPair(plan.content_before, plan.after.content)
     if plan.ref.is_site_part:
-        return [Comparison(as_shown(plan.ref, draft.before), as_shown(plan.ref, draft.after))]
+        return [ContentPair(as_shown(plan.ref, draft.before), as_shown(plan.ref, draft.after))]
     if plan.live_after is None:
         return [draft]
-    live = Comparison(plan.live_before.content if plan.live_before else Content(), plan.live_after.content)
+    live = ContentPair(plan.live_before.content if plan.live_before else Content(), plan.live_after.content)
     draft_stays = draft.before.equals(draft.after)
     draft_is_as_live = draft.before.equals(live.before) and draft.after.equals(live.after)
     if draft_stays or draft_is_as_live:
