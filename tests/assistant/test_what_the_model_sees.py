@@ -137,7 +137,7 @@ def test_writing_back_what_was_read_stores_only_content(desk):
     assert rejected_paths(answer.last) == ["version"]
     if "pending" in answer.last:
         desk.confirmed(answer.last)
-    assert desk.read("pages/b") == desk.read("pages/a") | {"slug": "b"}
+    assert desk.read("pages/b") == desk.read("pages/a") | {"slug": "b", "url": "/b"}
 
 
 def test_the_note_of_a_cut_is_never_stored(desk):

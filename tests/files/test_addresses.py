@@ -3,7 +3,7 @@
 import pytest
 
 from copydesk.cli.importing import import_folder
-from copydesk.content.page import Page
+from copydesk.files.addresses import address_of
 from tests.files.folders import page, read_files, write_files
 
 # For each file: its front matter, then its collection/slug, locale and URL.
@@ -80,8 +80,7 @@ SITES = {
 
 def address(site, document):
     ref = document.ref
-    url = Page.of(document).path(site.store.schemas.get(ref.collection), "en")
-    return f"{ref.collection}/{ref.slug} {ref.locale} {url}"
+    return f"{ref.collection}/{ref.slug} {ref.locale} {address_of(site, document)}"
 
 
 @pytest.mark.parametrize("name", SITES)

@@ -74,7 +74,7 @@ def test_an_admins_fields_stay_as_they_are_and_inferred_ones_widen(repo):
         "size": "select",
         "rank": "json",
     }
-    assert (repo.get("shop/a").content.fields["SKU"], repo.get("shop/a").origin.url) == ("12", None)
+    assert (repo.get("shop/a").content.fields["SKU"], repo.get("shop/a").origin.url) == ("12", "/buy/a")
 
 
 def test_each_file_that_cannot_be_read_is_named_with_its_cause_while_the_rest_go_on(repo):

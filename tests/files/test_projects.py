@@ -4,9 +4,8 @@ import pytest
 
 from copydesk.cli.exporting import export_folder
 from copydesk.cli.importing import import_folder
-from copydesk.content.page import Page
 from copydesk.errors import Invalid
-from copydesk.files.generators.base import NO_PAGE
+from copydesk.files.addresses import address_of
 from tests.files.folders import page, read_files, write_files
 from tests.files.test_addresses import address
 
@@ -105,18 +104,13 @@ PROJECTS = {
 }
 
 
-def url_of(site, document):
-    is_page = document.origin.url != NO_PAGE
-    return Page.of(document).path(site.store.schemas.get(document.ref.collection), "en") if is_page else None
-
-
 @pytest.mark.parametrize("name", PROJECTS)
 def test_urls_follow_the_configuration_in_or_above_the_folder(repo, name):
     configuration, folder, files = PROJECTS[name]
     write_files(repo.folder, configuration)
     write_files(repo.folder / folder, {file: page(matter, file) for file, (matter, _) in files.items()})
     report = import_folder(repo.site, repo.folder / folder)
-    found = {file: url_of(repo.site, document) for file, document in report.documents.items()}
+    found = {file: address_of(repo.site, document) for file, document in report.documents.items()}
     assert found == {file: url for file, (_, url) in files.items()}
     assert not report.notes
 

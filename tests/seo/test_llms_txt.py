@@ -5,6 +5,7 @@ from llms_txt import parse_llms_file
 from copydesk.content.document import Ref
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page
+from copydesk.files.addresses import SiteAddresses
 from copydesk.seo.llms_txt import LlmsIndex, Wording
 from copydesk.settings import SiteSettings
 from copydesk.testing import call
@@ -15,15 +16,15 @@ from tests.support.desk import ref
 SITE = "https://towpath.example"
 
 
-def served(desk):
-    answer = desk.send("GET", "/llms.txt", role=None)
+def served(desk, **query):
+    answer = desk.send("GET", "/llms.txt", role=None, **query)
     assert answer.headers["content-type"] == "text/plain; charset=utf-8"
-    assert answer.text == desk.send("GET", "/api/seo/llms.txt", role=None).text
+    assert answer.text == desk.send("GET", "/api/seo/llms.txt", role=None, **query).text
     return answer.text
 
 
-def listed(desk):
-    sections = parse_llms_file(served(desk)).sections.values()
+def listed(desk, **query):
+    sections = parse_llms_file(served(desk, **query)).sections.values()
     return {link.url.removeprefix(SITE): link.desc for section in sections for link in section}
 
 
@@ -96,7 +97,9 @@ def test_odd_names_cannot_break_its_shape(desk):
     )
     desk.save("pages/café (new)", {"title": "x](https://elsewhere.example) \\"}, live=True)
     desk.save("posts/untitled", {}, live=True, locale="fr")
-    assert set(listed(desk)) == {"/caf%C3%A9%20%28new%29", "/fr/blog/untitled"}
+    desk.save("posts/untitled", {}, live=True)
+    assert set(listed(desk)) == {"/caf%C3%A9%20%28new%29", "/blog/untitled"}
+    assert set(listed(desk, locale="fr")) == {"/fr/blog/untitled"}
 
 
 def test_a_pages_words_stay_text(desk):
@@ -133,7 +136,7 @@ def test_an_outside_address_in_the_models_words_is_flagged(desk):
 def test_a_list_too_long_to_send_stops_and_says_what_it_leaves_out():
     pages = [Page(Ref("pages", f"p{number}", "en"), "T", '"語' * 500, True, None) for number in range(3_000)]
     collections = {"pages": Collection(name="pages", fields=[])}
-    text = LlmsIndex(SiteSettings(), collections, pages, Wording()).text()
+    text = LlmsIndex(SiteSettings(), SiteAddresses(None, collections, "en"), pages, Wording()).text()
     (links,) = parse_llms_file(text).sections.values()
     assert 5_000_000 < len(json.dumps(text, ensure_ascii=False).encode()) < 6_000_000
     assert f"leaves out {3_000 - len(links)} pages" in text

@@ -105,10 +105,13 @@ class Content:
 
 
 class Origin(NamedTuple):
-    """Where an imported document came from. `url` is set where its collection's pattern would be wrong."""
+    """Where an imported document came from."""
 
     file: str
+    # Its address when it came in, or empty if it had none. Release 0.1 left out what a pattern could give.
     url: str | None = None
+    # The way from the generator's project to the folder that `file` starts in.
+    folder: str | None = None
 
 
 @dataclass(frozen=True)

@@ -21,14 +21,24 @@ DESCRIPTIONS_BY_RANK = ("metadescription", "seodescription", "description", "exc
 _MAX_TITLE_CHARS = 300
 _MAX_DESCRIPTION_CHARS = 1000
 _ADDRESS_NAMES = ("permalink", "url")
-_HIDING_SWITCHES = ("noindex", "unlisted", "headless")
-_OPENING_HEADING = re.compile(
-    r"""
-    (?:\s | import[ ][^\n]*+)*+  # blank lines and MDX imports
-    \#[ ](?P<text>[^\n{]++)      # up to an {#id}
-    """,
-    re.VERBOSE,
+# Generators make addresses of these keys. Of the others, only a short value is kept, for a template to use.
+_ADDRESS_KEYS = frozenset(
+    {*_ADDRESS_NAMES, "slug", "path", "id", "title", "date", "categories", "category", "build", "_build"}
 )
+_MAX_ADDRESS_CHARS = 2000
+_MAX_OTHER_VALUE_CHARS = 60
+_HIDING_SWITCHES = ("noindex", "donotindex", "unlisted", "headless")
+_HEADING_REACH = 4_000
+_HEADING_OR_HIDDEN_TEXT = re.compile(
+    r"""
+      ^[ \t]*+ (?P<fence>`{3,}+|~{3,}+) (?s:.*?) (?: ^[ \t]*+(?P=fence) | \Z )  # code
+    | <!-- (?s:.*?) (?: --> | \Z )
+    | ^\#[ ] (?P<text>[^\n{]++)                                               # up to an {#id}
+    | ^(?P<underlined>\w[^\n{]*+) \n ={3,}+ \s*?$
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_PATTERN_TOKEN = re.compile(r"\{(?P<name>locale|slug|title|year|month|day)\}")
 _RICH_TEXT = re.compile(r"<(p|div)[ >].*</\1>", re.DOTALL)
 _NO_INDEX = re.compile(r"noindex|^none$")
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
@@ -44,6 +54,7 @@ class Page:
     title: str
     description: str
     indexable: bool
+    # The address that it states or came in with. `files.addresses` knows better, once rules are recorded.
     own_path: str | None
     # The file that it was imported from.
     file: str | None = None
@@ -51,6 +62,12 @@ class Page:
     dates: Mapping[str, str] = field(default_factory=dict, hash=False)
     # The same for Hugo's `cascade`, which a section hands to the pages in it.
     cascaded_dates: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # The way from the generator's project to where `file` starts.
+    folder: str | None = None
+    # The fields that a generator may make its address of.
+    values: JsonObject = field(default_factory=dict, hash=False)
+    has_body: bool = True
+    has_schema_type: bool = False
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -65,14 +82,41 @@ class Page:
             file=document.origin.file if document.origin else None,
             dates=_dates_in(content.fields),
             cascaded_dates=_dates_in(cascaded_values(content.fields)),
+            folder=document.origin.folder if document.origin else None,
+            values=_address_values(content.fields),
+            has_body=bool(content.body) and not content.body.isspace(),
+            has_schema_type=bool(content.seo.get("type")),
         )
 
     def path(self, collection: Collection, default_locale: str) -> str | None:
-        """Its address on the site, or None if no page is built from it."""
-        holds_parts = collection.name == "globals" and not collection.path
-        if collection.path is False or holds_parts or self.own_path == "":
+        """Its address where no generator's rules apply, or None if no page is built from it."""
+        if not has_pages(collection) or self.own_path == "":
             return None
-        return self.own_path or patterned_path(collection, self.ref, default_locale)
+        return self.own_path or self._patterned_path(collection, default_locale)
+
+    def _patterned_path(self, collection: Collection, default_locale: str) -> str:
+        """Without `{locale}` in the pattern, every locale but the default one is a prefix."""
+        ref = self.ref
+        pattern = collection.path if isinstance(collection.path, str) else f"/{collection.name}/{{slug}}"
+        if "{locale}" not in pattern and ref.locale != default_locale:
+            pattern = "/{locale}" + pattern
+        day = self.dates.get("date", "")
+        tokens = {
+            "locale": ref.locale,
+            "slug": "" if ref.slug == HOME_SLUG else ref.slug.removesuffix(f"/{HOME_SLUG}"),
+            "title": "-".join(re.findall(r"\w+", self.title.lower())),
+            "year": day[:4],
+            "month": day[5:7],
+            "day": day[8:10],
+        }
+        path = _PATTERN_TOKEN.sub(lambda token: tokens[token["name"]], pattern)
+        return re.sub("/+", "/", path)
+
+
+def has_pages(collection: Collection) -> bool:
+    """`globals` holds parts of pages, unless it is given a pattern."""
+    holds_parts = collection.name == "globals" and not collection.path
+    return collection.path is not False and not holds_parts
 
 
 @lru_cache(maxsize=4096)
@@ -91,9 +135,11 @@ def title_of(content: Content) -> str:
 
 
 def opening_heading(content: Content) -> str:
-    """Docusaurus and others take this as the title of a page that states none."""
-    found = _OPENING_HEADING.match(content.body[:2_000])
-    return found["text"].strip() if found else ""
+    """The first heading of level 1, which many generators take as the title of a page that states none."""
+    for found in _HEADING_OR_HIDDEN_TEXT.finditer(content.body[:_HEADING_REACH]):
+        if found["text"] or found["underlined"]:
+            return (found["text"] or found["underlined"]).strip()
+    return ""
 
 
 def description_of(content: Content) -> str:
@@ -122,16 +168,6 @@ def cascaded_values(fields: JsonObject) -> JsonObject:
     return values
 
 
-def patterned_path(collection: Collection, ref: Ref, default_locale: str) -> str:
-    """Without `{locale}` in the pattern, every locale but the default one is a prefix."""
-    pattern = collection.path if isinstance(collection.path, str) else f"/{collection.name}/{{slug}}"
-    if "{locale}" not in pattern and ref.locale != default_locale:
-        pattern = "/{locale}" + pattern
-    slug = "" if ref.slug == HOME_SLUG else ref.slug.removesuffix(f"/{HOME_SLUG}")
-    path = pattern.replace("{locale}", ref.locale).replace("{slug}", slug)
-    return path.replace("//", "/")
-
-
 def absolute_url(base_url: str | None, path: str) -> str:
     """Percent-encoded, brackets too, so that it is safe in a Markdown link. With no base it stays a path."""
     address = (base_url or "").rstrip("/") + path
@@ -145,6 +181,18 @@ def _own_path(document: Document) -> str | None:
     if is_on_site and not is_a_rule:
         return stated
     return document.origin.url if document.origin else None
+
+
+def _address_values(fields: JsonObject) -> JsonObject:
+    values = {}
+    for key, value in fields.items():
+        if key in _ADDRESS_KEYS:
+            is_kept = len(str(value)) <= _MAX_ADDRESS_CHARS
+        else:
+            is_kept = isinstance(value, str | int | float) and len(str(value)) <= _MAX_OTHER_VALUE_CHARS
+        if is_kept:
+            values[key] = value
+    return values
 
 
 def _dates_in(values: JsonObject) -> dict[str, str]:

@@ -1,13 +1,19 @@
 """Names the program that builds a site, and guesses it from the files where no configuration tells."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
+from pydantic import Field
+
+from copydesk.content.document import Ref
 from copydesk.content.page import Page
 from copydesk.content.schedule import FILE_NAME, DateRules
-from copydesk.wire import Record
+from copydesk.wire import JsonObject, Record
 
 UNKNOWN_GENERATOR = "unknown"
+
+# Whether a link that is written as an address may find a page by its file, as Hugo's render hook lets it.
+LinkHook: TypeAlias = Literal["on", "off", "unknown"]
 
 # Hugo's own order. Without a date of its own a page takes `lastmod`, and that too can hold it back.
 HUGO_DATES = DateRules(
@@ -28,14 +34,36 @@ _TELLING_KEYS = {
 }
 
 
+class AddressRules(Record):
+    """What an import learnt of a site's configuration and files, as far as addresses and links need it."""
+
+    # The part of the configuration that addresses depend on, in the shape that its generator's class reads.
+    settings: JsonObject = Field(default_factory=dict)
+    # The way from the project to the imported folder.
+    folder: str = ""
+    # The locale whose addresses have no prefix.
+    main_locale: str = "en"
+    # A few imported files, with their documents. They show where a new file would go.
+    examples: tuple[tuple[Ref, str], ...] = ()
+    # Whether a folder's own page is named `_index`.
+    has_sections: bool = False
+    # The `path` that the import gave each collection. Any other is an admin's.
+    patterns: dict[str, str | bool | None] = Field(default_factory=dict)
+    # The addresses under which the site has pages that are not among its Markdown files.
+    unseen: tuple[str, ...] = ()
+    link_hook: LinkHook = "unknown"
+
+
 class SiteGenerator(Record):
     """The generator of an imported site."""
 
-    # hugo, jekyll, zola, astro, docusaurus, eleventy or unknown.
+    # hugo, jekyll, zola, astro, docusaurus, eleventy, vitepress, mkdocs or unknown.
     name: str
     # Whether its configuration was found. If not, the name is a guess and the rules are its defaults.
     is_configured: bool = False
     dates: DateRules = DateRules()
+    # None in a store whose only imports were by release 0.1. Its pages keep the addresses that those gave.
+    addresses: AddressRules | None = None
 
     @classmethod
     def guessed_from(cls, imported: Sequence[Page], keys: Collection[str]) -> Self:
@@ -50,11 +78,20 @@ class SiteGenerator(Record):
     def after(self, earlier: "SiteGenerator") -> "SiteGenerator":
         """What to record when a later import finds this. That import may have seen only part of the site."""
         if not self.is_configured and (earlier.is_configured or self.name == UNKNOWN_GENERATOR):
-            return earlier
+            return earlier.model_copy(update={"addresses": self._addresses_after(earlier)})
         if self.dates.collections is None or earlier.dates.collections is None:
             return self
         collections = tuple(sorted({*self.dates.collections, *earlier.dates.collections}))
         return self.model_copy(update={"dates": self.dates.model_copy(update={"collections": collections})})
+
+    def _addresses_after(self, earlier: "SiteGenerator") -> AddressRules | None:
+        """The rules that were found before, with the files as they are now."""
+        if earlier.name == UNKNOWN_GENERATOR or earlier.addresses is None or self.addresses is None:
+            return self.addresses
+        of_the_files = {
+            name: getattr(self.addresses, name) for name in ("examples", "has_sections", "patterns")
+        }
+        return earlier.addresses.model_copy(update=of_the_files)
 
 
 def guess_generator(files: Iterable[str], keys: Collection[str], *, has_toml: bool = False) -> str:

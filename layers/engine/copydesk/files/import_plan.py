@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 from copydesk.content.dates import iso_date
 from copydesk.content.document import Content, Document, Origin, Ref
 from copydesk.content.fields import Collection
-from copydesk.content.page import patterned_path
 from copydesk.content.schedule import date_of_file
 from copydesk.content.site_generator import SiteGenerator
+from copydesk.files.address_rules import ImportedAddresses
+from copydesk.files.addresses import SiteAddresses
 from copydesk.files.collections import collections_for
 from copydesk.files.export_paths import paths_of
-from copydesk.files.generators.base import NO_PAGE
 from copydesk.files.import_conflicts import conflict_with
 from copydesk.files.keys import fitted
 from copydesk.files.ledger import FileLedger
@@ -65,11 +64,10 @@ def plan_import(site: Site, tree: FileTree, *, drafts: bool, overwrite: bool) ->
     generator = contents.generator
     report = ImportReport(failed=contents.failed, skipped=listing.skipped, notes=pairing.notes)
     report.missing = sorted(_unpaired_files(ledger, pairing, way).difference(present))
-    found = SiteGenerator(
-        name=generator.name, is_configured=generator.project is not None, dates=generator.date_rules()
-    )
-    plan = ImportPlan(report, found, _changed_collections(pairing.files, contents, ledger))
-    planner = _ImportPlanner(plan, contents, ledger, drafts, overwrite)
+    imported = ImportedAddresses(site, contents, _files_elsewhere(ledger, pairing))
+    plan = ImportPlan(report, imported.record, _changed_collections(pairing.files, imported, ledger))
+    addresses = imported.site(ledger.collections | plan.collections)
+    planner = _ImportPlanner(plan, contents, ledger, addresses, drafts, overwrite)
     for ref, file in sorted(pairing.files.items(), key=lambda pair: pair[1].file):
         planner.decide(ref, file)
     report.preface.append(contents.explanation)
@@ -87,15 +85,20 @@ def _unpaired_files(ledger: FileLedger, pairing: FilePairing, way: str) -> set[s
     return files
 
 
+def _files_elsewhere(ledger: FileLedger, pairing: FilePairing) -> list[SourceFile]:
+    unpaired = ledger.current.keys() - pairing.files.keys()
+    return [source for ref, source in ledger.sources.items() if ref in unpaired]
+
+
 def _changed_collections(
-    files: Mapping[Ref, PageFile], contents: FolderContents, ledger: FileLedger
+    files: Mapping[Ref, PageFile], imported: ImportedAddresses, ledger: FileLedger
 ) -> dict[str, Collection]:
     changed = {}
     for ref, file in files.items():
         source = ledger.sources.get(ref)
         if source is None or source.text != file.markdown.text:
             changed[ref] = file
-    return collections_for(changed, contents, ledger.collections)
+    return collections_for(changed, imported, ledger.collections)
 
 
 @dataclass
@@ -105,6 +108,7 @@ class _ImportPlanner:
     plan: ImportPlan
     contents: FolderContents
     ledger: FileLedger
+    addresses: SiteAddresses
     drafts: bool
     overwrite: bool
 
@@ -123,7 +127,7 @@ class _ImportPlanner:
     def _decide_changed(self, file: PageFile, arrival: Arrival, history: list[Document]) -> None:
         latest = history[0]
         known = next((version for version in history if self._holds(version, arrival)), None)
-        if known is latest and _is_redated(latest, file):
+        if known is latest and (_is_redated(latest, file) or self._is_moved(latest, arrival)):
             self._write(arrival)
         elif known:
             self._refresh(file, arrival.source, known)
@@ -138,11 +142,12 @@ class _ImportPlanner:
         current = latest if latest and not latest.deleted else None
         version = current.version if current else 0
         is_draft = self.drafts or self.contents.is_draft(file)
+        content = Content(fitted(self._collection(ref).fields, file.page.fields), file.markdown.body)
         return Arrival(
             source=SourceFile(ref, file.file, file.markdown.text, version + 1, is_draft),
             based_on=version,
-            content=Content(fitted(self._collection(ref).fields, file.page.fields), file.markdown.body),
-            origin=Origin(file.file, self._own_url(ref, file)),
+            content=content,
+            origin=self.addresses.origin_of(ref, content, file.file),
             then=self._status_change(ref, file, current),
         )
 
@@ -158,23 +163,9 @@ class _ImportPlanner:
         was_taken_down_here = file_was_live and not is_live
         return None if was_taken_down_here else "publish"
 
-    def _own_url(self, ref: Ref, file: PageFile) -> str | None:
-        """The page's address, where its collection's pattern would not give it."""
-        collection = self._collection(ref)
-        url = self.contents.addresses.url(file.parts, file.page)
-        if url == patterned_path(collection, ref, self.ledger.site.settings.site.default_locale):
-            return None
-        if url == NO_PAGE or self.contents.generator.stated_url(file.page):
-            return url
-        # A pattern that an admin wrote knows more about the site than a generator's rules do.
-        is_inferred = collection.path is None or (ref.collection, collection.path) in self._inferred_patterns
-        return url if is_inferred else None
-
-    @cached_property
-    def _inferred_patterns(self) -> set[tuple[str, str | bool]]:
-        """One collection may draw on several folders, such as _posts and _drafts."""
-        one_of_each = {(file.parts.wrapper, file.parts.folder): file.parts for file in self.contents.pages}
-        return {(parts.collection, self.contents.addresses.pattern(parts)) for parts in one_of_each.values()}
+    def _is_moved(self, latest: Document, arrival: Arrival) -> bool:
+        """An address follows the file that a version names, so a file's new name can need a new version."""
+        return latest.origin is not None and (self.addresses.of(latest) or "") != arrival.origin.url
 
     def _collection(self, ref: Ref) -> Collection:
         return self.plan.collections.get(ref.collection) or self.ledger.collections[ref.collection]

@@ -93,6 +93,11 @@ def site_spelling(name: str, known: Sequence[str]) -> str | None:
     return None
 
 
+def names_locale(name: str, locale: str) -> bool:
+    """Whether it is the locale's tag in any spelling, or its name in English."""
+    return _plain(locale) in (_plain(name), _LANGUAGE_NAMES.get(name.lower()))
+
+
 def _is_certain(mark: LocaleMark, pages: set[str], files: set[str], known: Sequence[str]) -> bool:
     if site_spelling(mark.name, known):
         return True

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from copydesk.content.document import Ref
 from copydesk.content.schedule import ROOT_COLLECTION
 from copydesk.files.locales import (
     LocaleMark,
@@ -13,6 +14,7 @@ from copydesk.files.locales import (
     find_locales,
     folders_named_in_words,
     is_language_tag,
+    names_locale,
     site_spelling,
 )
 
@@ -24,12 +26,18 @@ _SUFFIXED = re.compile(r"(?P<stem>.*[^/])\.(?P<mark>[^./]+)(?P<extension>\.\w+)"
 _DOCUSAURUS_TRANSLATION = re.compile(
     r"""
     i18n/(?P<mark>[^/]+)
-    /docusaurus-plugin-content-(?P<plugin>docs(?:/current)?|blog|pages)
+    /docusaurus-plugin-content-(?P<plugin>docs(?:/current)?|blog|pages|docs-[^/]+/current)
     /(?P<rest>.+)
     """,
     re.VERBOSE,
 )
-_PLUGIN_OF_FOLDER = {"docs": "docs/current", "versioned_docs": "docs", "": "pages"}
+_PLUGIN_OF_FOLDER = {
+    "docs": "docs/current",
+    "versioned_docs": "docs",
+    "blog": "blog",
+    "pages": "pages",
+    "": "pages",
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class PathParts:
         """Puts the parts together, for a document that has no file yet."""
         name = "/".join(self.names)
         if self.position == "plugin":
-            plugin = _PLUGIN_OF_FOLDER.get(self.folder, self.folder)
+            plugin = _PLUGIN_OF_FOLDER.get(self.folder, f"docs-{self.folder}/current")
             return f"i18n/{self.mark}/docusaurus-plugin-content-{plugin}/{name}{self.extension}"
         folder = f"{self.folder}/" if self.folder else ""
         if self.position == "outer":
@@ -94,6 +102,23 @@ def parts_of(files: Sequence[str], known_locales: Sequence[str]) -> list[PathPar
     for file, path in paths.items():
         parts.append(_docusaurus_translation(file, known_locales) or _localised(file, path, locales))
     return _with_root_bundles(parts)
+
+
+def parts_of_document(file: str, ref: Ref) -> PathParts:
+    """The parts of one path, for a file whose document tells what `parts_of` needs the others for."""
+    translation = _docusaurus_translation(file, [ref.locale])
+    if translation:
+        return translation
+    readings = []
+    for path in dict.fromkeys([without_wrapper(file), file]):
+        locales = {mark: ref.locale for mark, _ in _marks_in(path) if names_locale(mark.name, ref.locale)}
+        parts = _localised(file, path, locales)
+        if parts.collection == ref.collection:
+            return parts
+        readings.append(parts)
+    if ref.collection == ROOT_COLLECTION:
+        return _with_root_bundles(readings[:1])[0]
+    return readings[0]
 
 
 def without_wrapper(path: str) -> str:
@@ -133,7 +158,8 @@ def _docusaurus_translation(file: str, known_locales: Sequence[str]) -> PathPart
     if found is None or not is_language_tag(found["mark"]):
         return None
     is_versioned = found["plugin"] == "docs" and found["rest"].startswith("version-")
-    folder = "versioned_docs" if is_versioned else found["plugin"].removesuffix("/current")
+    plugin = found["plugin"].removeprefix("docs-").removesuffix("/current")  # a second one goes by its id
+    folder = "versioned_docs" if is_versioned else plugin
     parts = _unlocalised(file, "", f"{folder}/{found['rest']}")
     locale = site_spelling(found["mark"], known_locales) or found["mark"]
     return replace(parts, locale=locale, position="plugin", mark=found["mark"])

@@ -7,7 +7,7 @@ from copydesk.content.document import Ref
 from copydesk.errors import Invalid, TooLarge
 from copydesk.files.addresses import FolderAddresses, way_in
 from copydesk.files.generators.base import Generator, PageInput
-from copydesk.files.generators.registry import detect
+from copydesk.files.generators.detection import detect
 from copydesk.files.keys import draft_switches, named
 from copydesk.files.ledger import FileLedger
 from copydesk.files.locales import is_language_tag, is_unmistakable, site_spelling
@@ -38,6 +38,8 @@ class FolderContents:
     explanation: str
     pages: list[PageFile]
     failed: list[FileRemark]
+    # Every file of the folder, whether it was read or not, with its locale.
+    listed: list[tuple[PathParts, str]]
 
     @property
     def generator(self) -> Generator:
@@ -70,13 +72,13 @@ def read_folder(
             failed.append(FileRemark(file, error.message))
 
     locales = ledger.site.locales()
-    all_parts = [parts for parts in parts_of(files, locales) if parts.file in parsed]
+    every_file = parts_of(files, locales)
+    all_parts = [parts for parts in every_file if parts.file in parsed]
     generator, explanation = detect(tree, parsed)
     folder_locale = _locale_of_folder(tree, locales)
-    named_locales = {folder_locale, *(parts.locale for parts in all_parts)}
+    named_locales = {folder_locale, *(parts.locale for parts in every_file)}
     main_locale = _main_locale(generator, locales, named_locales)
-    way = way_in(tree, generator)
-    addresses = FolderAddresses(generator, way[:-1] if folder_locale else way, main_locale)
+    addresses = FolderAddresses(generator, way_in(tree, generator), main_locale)
 
     pages = []
     for parts in all_parts:
@@ -87,7 +89,8 @@ def read_folder(
         page = addresses.page(parts, named(markdown.values, known_names), locale)
         pages.append(PageFile(parts, markdown, page))
     generator.pages = [file.page for file in pages]
-    return FolderContents(addresses, explanation, pages, failed)
+    listed = [(parts, parts.locale or folder_locale or main_locale) for parts in every_file]
+    return FolderContents(addresses, explanation, pages, failed, listed)
 
 
 def _main_locale(generator: Generator, known: Sequence[str], named_locales: set[str | None]) -> str:

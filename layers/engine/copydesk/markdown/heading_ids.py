@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+_LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+_VITEPRESS_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+
 
 def heading_slugs(visible_text: str) -> list[str]:
     """One for each way, always in this order. A generator numbers the repeats within a page."""
@@ -17,6 +20,19 @@ def heading_slugs(visible_text: str) -> list[str]:
         re.sub(r"^[^a-z]+", "", github) if github.isascii() else github,  # kramdown's own dialect
         hyphenated,  # markdown-it-anchor, as Eleventy sites use it
     ]
+
+
+def vitepress_slug(visible_text: str) -> str:
+    text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", visible_text))
+    slug = _VITEPRESS_SEPARATORS.sub("-", text).strip("-").lower()
+    return f"_{slug}" if re.match("[0-9]", slug) else slug
+
+
+def mkdocs_slug(visible_text: str) -> str:
+    """Python-Markdown's, which keeps only ASCII. It is empty for a heading in another script."""
+    text = unicodedata.normalize("NFKD", visible_text).encode("ascii", "ignore").decode()
+    words = re.sub(r"[^\w\s-]", "", text).strip().lower()
+    return re.sub(r"[-\s]+", "-", words)
 
 
 def _is_kept_by_github(character: str) -> bool:

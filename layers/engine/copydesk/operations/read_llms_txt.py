@@ -1,22 +1,36 @@
 """Reading llms.txt: the public, indexable pages, in the wording that was last confirmed."""
 
 from copydesk.content.document import LLMS_TXT
+from copydesk.errors import NotFound
+from copydesk.files.addresses import site_addresses
+from copydesk.files.locales import site_spelling
 from copydesk.operations.read_live import public_pages
 from copydesk.seo.llms_txt import LlmsIndex, Wording
 from copydesk.store.site import Site
 
 
+def llms_index(site: Site) -> LlmsIndex:
+    wording = Wording.of(site.store.live.get(LLMS_TXT))
+    return LlmsIndex(site.settings.site, site_addresses(site), public_pages(site), wording)
+
+
 class LlmsTxtReader:
-    """Keeps the last text, since anyone may ask for it and a large site's takes a while to write."""
+    """Keeps the last texts, since anyone may ask for one and a large site's takes a while to write."""
 
     def __init__(self) -> None:
-        self._last: tuple[LlmsIndex, str] | None = None
+        self._last: tuple[LlmsIndex, dict[str, str]] | None = None
 
-    def read(self, site: Site) -> str:
-        wording = Wording.of(site.store.live.get(LLMS_TXT))
-        index = LlmsIndex(site.settings.site, site.store.schemas.all(), public_pages(site), wording)
+    def read(self, site: Site, locale: str | None = None) -> str:
+        current = llms_index(site)
         last = self._last
-        if last is None or last[0] != index:
-            last = (index, index.text())
+        if last is None or last[0] != current:
+            last = (current, {})
             self._last = last
-        return last[1]
+        index, texts = last
+        locales = index.locales()
+        chosen = site_spelling(locale, locales) if locale else locales[0]
+        if chosen is None:
+            raise NotFound(f"No page is listed in {locale}. There are lists for {', '.join(locales)}.")
+        if chosen not in texts:
+            texts[chosen] = index.text(chosen)
+        return texts[chosen]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -47,6 +47,14 @@ _TAGS_THAT_WRITE_NO_IDS = frozenset(
 # Most headings are plain words, which need no parse.
 _MAY_BE_MARKUP = re.compile(r"[^\w ,.?'’()/-]|_")
 _IMPORTS_TEXT = re.compile(r"""from\s*+["'][^"']*\.mdx?["']""")
+_INCLUDE = re.compile(
+    r"""
+      <!-- \s*+ @include:             # VitePress
+    | --8<--                          # the snippets of MkDocs
+    | ::: [ ] [a-z_]\w*+ \. \w        # a module, which mkdocstrings describes
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -61,9 +69,18 @@ class Anchors:
     stated: frozenset[str]
     given_to_shortcodes: Sequence[str]
     open_ended: bool
+    # The way of the site's own generator, where that is none of the usual ones.
+    own_way: Callable[[str], str] | None = None
 
     @classmethod
-    def of(cls, texts: Sequence[Parsed], ids: Iterable[str], *, may_have_more: bool) -> Self:
+    def of(
+        cls,
+        texts: Sequence[Parsed],
+        ids: Iterable[str],
+        own_way: Callable[[str], str] | None,
+        *,
+        may_have_more: bool,
+    ) -> Self:
         headings = []
         stated = set(ids)
         tags = []
@@ -76,8 +93,8 @@ class Anchors:
                     headings.append(heading.text)
             tags += [text.source[start:end] for kind, start, end in text.spans if kind in ("template", "mdx")]
         is_computed = any("{{" in name or "{%" in name for name in (*headings, *stated))
-        open_ended = may_have_more or is_computed or _may_bring_in_text(tags)
-        return cls(headings, frozenset(stated), _ids_given_to(tags), open_ended)
+        open_ended = may_have_more or is_computed or _may_bring_in_text(tags) or _has_an_include(texts)
+        return cls(headings, frozenset(stated), _ids_given_to(tags), open_ended, own_way)
 
     def has(self, fragment: str) -> bool:
         if fragment in self.stated or fragment.lower() in _TOP_OF_THE_PAGE or _FOOTNOTE.fullmatch(fragment):
@@ -104,9 +121,11 @@ class Anchors:
         made: dict[str, None] = {}
         seen: Counter[tuple[int, str]] = Counter()
         for heading in self.headings:
-            for way, slug in enumerate(_slugs_of(heading)):
+            for way, slug in enumerate(_slugs_of(heading, self.own_way)):
                 repeats = seen[way, slug]
                 seen[way, slug] += 1
+                if not slug:
+                    made[f"_{repeats + 1}"] = None  # as in MkDocs
                 if repeats:
                     made[f"{slug}-{repeats}"] = None
                     made[f"{slug}_{repeats}"] = None
@@ -123,10 +142,15 @@ class Anchors:
         return by_letters
 
 
-def _slugs_of(heading: str) -> list[str]:
+def _slugs_of(heading: str, own_way: Callable[[str], str] | None) -> list[str]:
     if _MAY_BE_MARKUP.search(heading):
         heading = visible_text(f"# {heading}", "markdown")
-    return heading_slugs(heading)
+    usual = heading_slugs(heading)
+    return [unicodedata.normalize("NFC", own_way(heading)), *usual] if own_way else usual
+
+
+def _has_an_include(texts: Sequence[Parsed]) -> bool:
+    return any(_INCLUDE.search(text.source) for text in texts)
 
 
 def _letters(text: str) -> str:

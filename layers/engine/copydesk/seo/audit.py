@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.fields import Collection
+from copydesk.content.page import Page
 from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
+from copydesk.files.addresses import SiteAddresses, creation_time
 from copydesk.seo.conventions import conventions_of
 from copydesk.seo.findings import AuditCheck, AuditFinding, AuditReport, Severity, quoted
 from copydesk.seo.link_checks import LinkChecks
@@ -36,7 +39,13 @@ def audit_site(
     documents = site.store.mirror.documents()
     generator = site.store.live.generator()
     audit = Audit(
-        documents, collections, site.settings.site, site.style_guide(), allowed, generator=generator
+        documents,
+        collections,
+        site.settings.site,
+        site.style_guide(),
+        allowed,
+        generator=generator,
+        created_at=partial(creation_time, site),
     )
     return audit.report(lambda ref: ref.is_in(collection, locale), check)
 
@@ -45,7 +54,7 @@ class Audit:
     """A site's pages and the links between them. `allowed` are patterns of paths served by other means."""
 
     # Kept so that a warm instance parses only the documents that changed since its last audit.
-    _last_read: ClassVar[dict[Ref, PageFacts]] = {}
+    _last_read: ClassVar[tuple[Rules | None, dict[Ref, PageFacts]]] = (None, {})
 
     def __init__(
         self,
@@ -56,15 +65,19 @@ class Audit:
         allowed: Sequence[str] = (),
         *,
         generator: SiteGenerator | None = None,
+        created_at: Callable[[Ref], str | None] = lambda _: None,
     ) -> None:
         conventions = conventions_of(generator)
-        rules = Rules(site, style, conventions.titles_by_heading)
+        addresses = SiteAddresses(generator, collections, site.default_locale, created_at=created_at)
+        rules = Rules(site, style, conventions, addresses.among(_originals(documents)))
+        last_rules, last_pages = Audit._last_read
+        known = last_pages if rules == last_rules else {}
         self.pages = [
-            self._facts(document, collections[document.ref.collection], rules)
+            _facts(document, collections[document.ref.collection], rules, known.get(document.ref))
             for document in documents
             if document.ref.collection in collections
         ]
-        Audit._last_read = {page.ref: page for page in self.pages}
+        Audit._last_read = (rules, {page.ref: page for page in self.pages})
         self._index = PageIndex(self.pages, site, conventions)
         self.links = Links(self._index)
         self._link_checks = LinkChecks(self._index, self.links, allowed)
@@ -85,12 +98,6 @@ class Audit:
         is_a_translation = finding.locale != self._index.default_locale
         return finding.rank, is_a_translation, finding.ref
 
-    def _facts(self, document: Document, collection: Collection, rules: Rules) -> PageFacts:
-        last = self._last_read.get(document.ref)
-        if last and last.is_of(document, collection, rules):
-            return last
-        return PageFacts.of(document, collection, rules)
-
     def _duplicates(self) -> Iterator[AuditFinding]:
         addresses = {page.ref: address_key(page.path) for page in self.pages if page.path}
         yield from _shared_values("duplicate_address", addresses)
@@ -108,6 +115,20 @@ class Audit:
             severity: Severity = "info" if self._index.is_imported else "warning"
             message = "No other live page links to this one, so only a menu or a list can lead here."
             yield AuditFinding.of(page.ref, severity, "orphan", message)
+
+
+def _facts(document: Document, collection: Collection, rules: Rules, last: PageFacts | None) -> PageFacts:
+    if last and last.is_of(document, collection, rules.addresses):
+        return last
+    return PageFacts.of(document, collection, rules)
+
+
+def _originals(documents: Sequence[Document]) -> list[Page]:
+    """The pages whose translations have no file yet."""
+    works = {(each.ref.collection, each.ref.slug) for each in documents if each.origin is None}
+    return [
+        Page.of(each) for each in documents if each.origin and (each.ref.collection, each.ref.slug) in works
+    ]
 
 
 def _shared_values(check: AuditCheck, values: Mapping[Ref, str]) -> Iterator[AuditFinding]:

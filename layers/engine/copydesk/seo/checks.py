@@ -10,7 +10,7 @@ from typing import TypeAlias
 from copydesk.changes.banned_terms import banned_in
 from copydesk.content.document import HOME_SLUG
 from copydesk.content.measure import word_count
-from copydesk.content.page import opening_heading, plain_name, redirects
+from copydesk.content.page import plain_name, redirects
 from copydesk.content.values import is_empty
 from copydesk.markdown.visible import shown_text
 from copydesk.seo.findings import AuditFinding, quoted
@@ -53,12 +53,24 @@ def _empty_page(page: PageReading) -> Iterator[AuditFinding]:
 
 def _title(page: PageReading) -> Iterator[AuditFinding]:
     title = page.title
-    if not title and page.rules.titles_by_heading and page.document.origin:
-        title = opening_heading(page.content)
-    if not title:
-        yield page.finding("error", "missing_title", "The page has no title.")
-    elif excess := TITLE.excess(title):
+    if not title and page.rules.conventions.titles_by_heading and page.document.origin:
+        title = _first_heading(page)
+    if excess := TITLE.excess(title):
         yield page.finding("warning", "long_title", f"The title {excess}.")
+    elif not title and not _is_titled_by_its_generator(page):
+        yield page.finding("error", "missing_title", "The page has no title.")
+
+
+def _first_heading(page: PageReading) -> str:
+    """Of level 1, wherever it stands: a line of breadcrumbs or a logo may come first."""
+    headings = outline(page.texts[-1]) if page.content.body else []
+    return next((words.strip() for level, words in headings if level == 1), "")
+
+
+def _is_titled_by_its_generator(page: PageReading) -> bool:
+    """A home page with a `hero`, as in VitePress, has the site's title."""
+    is_a_cover = page.document.origin is not None and page.content.fields.get("layout") == "home"
+    return page.rules.conventions.titles_by_name or (is_a_cover and "hero" in page.content.fields)
 
 
 def _description(page: PageReading) -> Iterator[AuditFinding]:
@@ -84,7 +96,7 @@ def _thin_content(page: PageReading) -> Iterator[AuditFinding]:
 
 
 def _structured_data(page: PageReading) -> Iterator[AuditFinding]:
-    data = Structured.of(page.document, page.collection, page.rules.site)
+    data = Structured.of(page.document, page.collection, page.rules.site, page.path)
     if data is None:
         return
     if lacking := data.lacks():

@@ -10,7 +10,7 @@ from copydesk.seo.page_facts import PageFacts
 from copydesk.seo.targets import MARKDOWN_FILE, LinkTarget
 
 # Docusaurus keeps a translation's files under this, in place of the folder that the group names.
-_TRANSLATED_FOLDER = re.compile(r"^i18n/[^/]+/docusaurus-plugin-content-(\w+)(?:/current)?/")
+_TRANSLATED_FOLDER = re.compile(r"^i18n/[^/]+/docusaurus-plugin-content-(?:docs-)?([^/]+)(?:/current)?/")
 
 
 class FileIndex:
@@ -32,7 +32,7 @@ class FileIndex:
     def page_named(self, target: LinkTarget, source: PageFacts) -> PageFacts | None:
         """In the locale that the link names, or else in the linking page's or the default one."""
         found: list[PageFacts] = []
-        for key in self._possible_keys(target, source):
+        for key in self.possible_keys(target, source):
             found.extend(self._by_key.get(key, ()))
         if target.form == "ref" and not target.path.startswith((".", "/")):
             found.extend(self._ending_in(self._key(target.path)))
@@ -43,7 +43,7 @@ class FileIndex:
         return None
 
     def names_a_folder(self, target: LinkTarget, source: PageFacts) -> bool:
-        return not self._folders.isdisjoint(self._possible_keys(target, source))
+        return not self._folders.isdisjoint(self.possible_keys(target, source))
 
     def leaves_the_folder(self, target: LinkTarget, source: PageFacts) -> bool:
         """Whether the file lies outside the folder that was imported."""
@@ -58,7 +58,7 @@ class FileIndex:
         locale = suffix.removeprefix(".").lower()
         return locale if locale in self._locales else ""
 
-    def _possible_keys(self, target: LinkTarget, source: PageFacts) -> list[str]:
+    def possible_keys(self, target: LinkTarget, source: PageFacts) -> list[str]:
         """Generators differ on the root that a file's path starts from, so each folder above is tried."""
         folder = posixpath.dirname(file_of(source))
         if target.form == "url" or target.path.startswith("."):

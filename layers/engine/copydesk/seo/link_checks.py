@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 
 from copydesk.seo.anchors import Anchors
 from copydesk.seo.findings import AuditFinding, quoted
-from copydesk.seo.links import Doubt, LinkEnd, Links, Missing
+from copydesk.seo.links import Doubt, LinkEnd, Links, Missing, Moved
 from copydesk.seo.page_facts import PageFacts
-from copydesk.seo.page_index import PageIndex
+from copydesk.seo.page_index import PageIndex, address_key
 from copydesk.seo.targets import LinkTarget
 from copydesk.wording import counted
 
@@ -60,6 +60,8 @@ class LinkChecks:
     def _judge(self, source: PageFacts, target: LinkTarget, end: LinkEnd) -> _Judgement:
         if isinstance(end, Missing):
             return self._judge_missing(source, target, end.address)
+        if isinstance(end, Moved):
+            return self._judge_moved(source, target, end)
         if not isinstance(end, PageFacts):
             return end
         if source.is_live and not end.is_live:
@@ -68,6 +70,16 @@ class LinkChecks:
         if target.fragment:
             return self._judge_anchor(source, target, end)
         return None
+
+    def _judge_moved(self, source: PageFacts, target: LinkTarget, end: Moved) -> _Judgement:
+        if self._is_allowed(target.path.lower().rstrip("/")):
+            return None
+        where = f"is at {quoted(end.page.path)}" if end.page.path else "is not built"
+        if end.is_mended:
+            message = f"{quoted(target.written)} works only through the link hook: {end.page.ref} {where}."
+            return AuditFinding.of(source.ref, "warning", "broken_link", message)
+        message = f"{quoted(target.written)} leads to no page: {end.page.ref} {where}."
+        return AuditFinding.of(source.ref, "error", "broken_link", message)
 
     def _judge_anchor(self, source: PageFacts, target: LinkTarget, page: PageFacts) -> _Judgement:
         fragment = target.fragment
@@ -90,7 +102,36 @@ class LinkChecks:
         original = self._index.translation(page, self._index.default_locale)
         if original and original.anchors.has(fragment):
             message += f" The {original.ref.locale} page has it, but a translated heading gets another id."
+        elif self._may_be_the_layouts(page, fragment):
+            return "anchor"
         return AuditFinding.of(source.ref, "error", "broken_anchor", message)
+
+    def _may_be_the_layouts(self, page: PageFacts, fragment: str) -> bool:
+        """A layout's ids show as one that several pages lack, or on a page that has a layout to itself."""
+        if not self._index.is_imported:
+            return False
+        if len(self._lacking[fragment]) >= _SEVERAL:
+            return True
+        if page.layout:
+            return len(self._using[page.layout]) < _SEVERAL
+        return page.path is not None and self._index.without_locale(address_key(page.path)) == "/"
+
+    @cached_property
+    def _lacking(self) -> dict[str, set[tuple[str, str]]]:
+        """For each fragment, the works that lack it although a link looks for it there."""
+        lacking = defaultdict(set)
+        for source in self._index.pages:
+            for target, end in self._links.leads(source):
+                if target.fragment and isinstance(end, PageFacts) and not end.anchors.has(target.fragment):
+                    lacking[target.fragment].add(end.work)
+        return lacking
+
+    @cached_property
+    def _using(self) -> dict[str, set[tuple[str, str]]]:
+        using = defaultdict(set)
+        for page in self._index.pages:
+            using[page.layout].add(page.work)
+        return using
 
     def _anchors_shown(self, source: PageFacts, page: PageFacts) -> list[Anchors]:
         """The reader may be sent to their own translation, and a stub shows the default locale's text."""
@@ -104,6 +145,8 @@ class LinkChecks:
         if self._is_allowed(address or path) or self._is_allowed(path.rstrip("/")):
             return None
         odds = self._odds_of_an_unseen_page(address) if address else "unlikely"
+        if odds == "unlikely" and "/" in self._index.conventions.unseen:
+            odds = "possible"
         if odds == "likely":
             return "other_page"
         if odds == "possible":

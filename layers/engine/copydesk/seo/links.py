@@ -39,7 +39,14 @@ class Missing(NamedTuple):
     address: str | None
 
 
-LinkEnd: TypeAlias = PageFacts | Missing | Doubt
+class Moved(NamedTuple):
+    """The end of a link where a page was. With `is_mended`, a link hook still finds it by its file."""
+
+    page: PageFacts
+    is_mended: bool = False
+
+
+LinkEnd: TypeAlias = PageFacts | Missing | Moved | Doubt
 
 
 class Links:
@@ -95,6 +102,8 @@ class Links:
             return page if page.path else "file"
         if index.files.leaves_the_folder(target, source):
             return "file"
+        if any(map(index.may_be_unseen, index.files.possible_keys(target, source))):
+            return "other_page"
         if target.form != "ref" or MARKDOWN_FILE.search(target.path):
             return Missing(None)
         # Hugo's `ref` may also name a section, a file that is not Markdown, or an address.
@@ -107,8 +116,13 @@ class Links:
     def _to_address(self, target: LinkTarget, source: PageFacts) -> LinkEnd:
         index = self._index
         address = index.address(target.path, source)
-        if page := index.at(address, source) or index.post_at(address):
+        if page := index.at(address, source):
             return page
+        if page := index.moved_from(address):
+            has_hook = index.conventions.link_hook == "on"
+            return Moved(page, is_mended=has_hook and index.files.page_named(target, source) is not None)
+        if end := self._to_post(address):
+            return end
         if _lacks_its_scheme(target.path):
             return Missing(None)
         if _STATIC_FILE.search(target.path):
@@ -116,18 +130,39 @@ class Links:
         neutral = index.without_locale(address)
         if neutral != address and index.at(neutral, source):
             return "fallback"
-        if index.conventions.has_link_hook:
-            page = index.files.page_named(target, source)
-            if page:  # Hugo's link hook is on by default only with several languages
-                return page if index.is_multilingual else "hook"
-        if neutral == "/" or neutral in index.folders or _MADE_BY_THE_GENERATOR.search(neutral):
+        if end := self._by_its_file(target, source):
+            return end
+        if index.may_be_unseen(address) or neutral == "/":
+            return "other_page"
+        if neutral in index.folders or _MADE_BY_THE_GENERATOR.search(neutral):
             return "other_page"
         return self._under_another_root(neutral, source) or Missing(neutral)
+
+    def _to_post(self, address: str) -> LinkEnd | None:
+        if not self._index.conventions.knows_addresses:
+            return self._index.post_at(address)
+        page = self._index.redated_from(address)
+        return Moved(page) if page else None
+
+    def _by_its_file(self, target: LinkTarget, source: PageFacts) -> LinkEnd | None:
+        """For a link that is written as an address, and names a page's file instead."""
+        index = self._index
+        conventions = index.conventions
+        page = index.files.page_named(target, source)
+        if page is None or page.path is None:
+            return None
+        if conventions.link_hook == "on" or (conventions.is_unknown and not target.path.startswith("/")):
+            return page
+        if conventions.link_hook == "unknown":  # Hugo's is on by default only with several languages
+            return page if index.is_multilingual else "hook"
+        is_certain = conventions.knows_addresses and target.path.startswith("/")
+        return Moved(page) if is_certain else None
 
     def _under_another_root(self, address: str, source: PageFacts) -> PageFacts | None:
         """The imported folder may be served under a name of its own, as Docusaurus does with /docs."""
         first, _, rest = address[1:].partition("/")
-        if self._index.is_imported and rest and f"/{first}" not in self._index.folders:
+        is_guessed = self._index.is_imported and not self._index.conventions.knows_addresses
+        if is_guessed and rest and f"/{first}" not in self._index.folders:
             return self._index.at(f"/{rest}", source)
         return None
 

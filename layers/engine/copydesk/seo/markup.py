@@ -1,7 +1,9 @@
 """What the audit reads from one text's markup: its outline, its images and its links."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 
 from copydesk.markdown.definitions import label_key
 from copydesk.markdown.parsed import Parsed
@@ -24,6 +26,16 @@ _SAYS_ITS_ALT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MAY_DEFINE_REFERENCES = re.compile(r"\{(?:%-?|\{%)\s*+(?:for\s|include)")
+_FORMULA = re.compile(
+    r"""
+      \$\$ [^$`]{1,4000}+ \$\$
+    | \$ (?=[^\s\d]) [^$`\n]{1,300}+ (?<=\S) \$ (?!\d)  # not two prices
+    | \\\( [^`\n]{1,300}? \\\)
+    | \\\[ [^`]{1,1000}? \\\]
+    | \\begin\{ [^`]{1,1000}? \\end\{
+    """,
+    re.VERBOSE,
+)
 _REFERENCE = re.compile(
     r"""
     \[ (?<![\w\]\\]\[)                        # not an index, as in table[a][b]
@@ -48,8 +60,12 @@ def outline(text: Parsed) -> list[tuple[int, str]]:
 
 def link_targets(text: Parsed) -> Iterator[str]:
     """Those of links and images, and the paths that shortcodes are given."""
+    formulas = _formulas(text)
     for link in text.links:
-        yield link.target
+        following = bisect_right(formulas, link.start, key=itemgetter(0))
+        is_in_a_formula = following > 0 and link.end <= formulas[following - 1][1]
+        if not is_in_a_formula or "/" in link.target:
+            yield link.target
     for given in _shortcode_arguments(text, _SHORTCODE_WITH_LINK):
         for name in ("href", "link"):
             if given.get(name, "").startswith("/"):
@@ -73,12 +89,21 @@ def undefined_references(text: Parsed) -> Iterator[str]:
     taken = bytearray(len(text.source))
     ranges = [(link.start, link.end) for link in text.links]
     ranges += [(span.start, span.end) for span in text.spans]
+    ranges += _formulas(text)
     for start, end in ranges:
         taken[start:end] = b"\1" * (end - start)
     for found in _REFERENCE.finditer(text.source):
         is_prose = not taken[found.start()] and not taken[found.end() - 1]
         if is_prose and label_key(found["label"] or found["text"]) not in defined:
             yield found[0]
+
+
+def _formulas(text: Parsed) -> list[tuple[int, int]]:
+    """Where maths may stand, in order. In there `T[f](x)` is no link, if the site shows maths."""
+    has_signs = "$" in text.source or "\\" in text.source
+    if text.syntax != "markdown" or not has_signs:
+        return []
+    return [found.span() for found in _FORMULA.finditer(text.source)]
 
 
 def _may_define_references(text: Parsed) -> bool:

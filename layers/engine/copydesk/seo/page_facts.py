@@ -8,6 +8,7 @@ from copydesk.content.document import Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.page import plain_name, text_named
 from copydesk.content.values import texts
+from copydesk.files.addresses import SiteAddresses
 from copydesk.seo.anchors import Anchors
 from copydesk.seo.checks import page_findings
 from copydesk.seo.findings import AuditFinding
@@ -31,7 +32,6 @@ class PageFacts:
     """
 
     document: Document
-    rules: Rules
     collection: Collection
     path: str | None
     title: str
@@ -51,7 +51,6 @@ class PageFacts:
         may_have_more_ids = page.has_items or page.refusal is not None
         return cls(
             document,
-            rules,
             collection,
             path=page.path,
             title=page.title,
@@ -60,13 +59,19 @@ class PageFacts:
             is_stub=page.is_stub,
             targets=_targets_on_site(page),
             references=[(slot.field.collection, str(slot.value)) for slot in filled if slot.field.collection],
-            anchors=Anchors.of(page.texts, texts(ids), may_have_more=may_have_more_ids),
+            anchors=Anchors.of(
+                page.texts, texts(ids), rules.conventions.heading_id, may_have_more=may_have_more_ids
+            ),
             findings=page_findings(page),
         )
 
-    def is_of(self, document: Document, collection: Collection, rules: Rules) -> bool:
-        """Whether reading these would give the same facts again."""
-        return self.document is document and self.collection is collection and self.rules == rules
+    def is_of(self, document: Document, collection: Collection, addresses: SiteAddresses) -> bool:
+        """Whether reading these under the same rules would give the same facts again."""
+        if self.document is not document or self.collection is not collection:
+            return False
+        # A translation that has no file yet takes its address from its original's.
+        may_have_moved = document.origin is None and addresses.generator is not None
+        return not may_have_moved or self.path == addresses.of(document)
 
     @property
     def ref(self) -> Ref:
@@ -80,6 +85,17 @@ class PageFacts:
     @property
     def is_live(self) -> bool:
         return self.document.live_version is not None
+
+    @property
+    def former_path(self) -> str | None:
+        """The address that it was imported with, if it has another now."""
+        origin = self.document.origin
+        return origin.url if origin and origin.url and origin.url != self.path else None
+
+    @property
+    def layout(self) -> str:
+        """The template that it asks for by name, if any."""
+        return text_named(self.document.content.fields, "layout", "template")
 
     @property
     def date(self) -> str:

@@ -90,6 +90,22 @@ class PageIndex:
                 return page
         return None
 
+    def moved_from(self, address: str) -> PageFacts | None:
+        """The page that had this address before its slug, its date or the like was changed."""
+        unprefixed = _without_prefix(address, f"/{self.default_locale.lower()}")
+        return self._by_former_address.get(address) or self._by_former_address.get(unprefixed)
+
+    def redated_from(self, address: str) -> PageFacts | None:
+        """The post that this address names in all but its date."""
+        named = self._by_post_name.get(_post_name(address), ()) if _YEAR_AND_MONTH.search(address) else ()
+        return next((page for page in named if _YEAR_AND_MONTH.search(self._addresses[page])), None)
+
+    def may_be_unseen(self, address: str) -> bool:
+        """Whether it is in a folder that the generator fills from somewhere else."""
+        folders = [folded_path(folder) for folder in self.conventions.unseen if folder != "/"]
+        neutral = self.without_locale(address)
+        return any(f"{neutral}/".startswith(f"{folder}/") for folder in folders)
+
     def exists_in_some_locale(self, address: str) -> bool:
         return self.without_locale(address) in self._neutral
 
@@ -102,6 +118,10 @@ class PageIndex:
             for address in _alias_addresses(page):
                 by_address.setdefault(address, page)
         return by_address
+
+    @cached_property
+    def _by_former_address(self) -> dict[str, PageFacts]:
+        return {address_key(unquote(page.former_path)): page for page in self.pages if page.former_path}
 
     @cached_property
     def _by_post_name(self) -> dict[str, list[PageFacts]]:

@@ -7,19 +7,22 @@ from copydesk.content.fields import PROSE_TYPES, Collection, FieldType
 from copydesk.content.page import Page, description_of, title_of
 from copydesk.content.style import StyleGuide
 from copydesk.content.values import slots, texts
+from copydesk.files.addresses import SiteAddresses
 from copydesk.markdown.limits import TooIntricate
 from copydesk.markdown.parsed import Parsed, parse
+from copydesk.seo.conventions import Conventions
 from copydesk.seo.findings import AuditCheck, AuditFinding, Severity
 from copydesk.settings import SiteSettings
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What a site asks of its pages. `titles_by_heading` lets an opening heading stand for a title."""
+    """What a site asks of its pages, and how its generator builds them."""
 
     site: SiteSettings
     style: StyleGuide
-    titles_by_heading: bool
+    conventions: Conventions
+    addresses: SiteAddresses
 
 
 class PageReading:
@@ -32,7 +35,7 @@ class PageReading:
         self.content = document.content
         page = Page.of(document)
         # None where no page is built from the document.
-        self.path = page.path(collection, rules.site.default_locale)
+        self.path = rules.addresses.of_page(page)
         self.indexable = page.indexable
         self.title = title_of(self.content)
         self.description = description_of(self.content)

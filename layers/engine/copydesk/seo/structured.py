@@ -6,7 +6,7 @@ from typing import Self
 
 from copydesk.content.document import Document
 from copydesk.content.fields import Collection
-from copydesk.content.page import Page, absolute_url, description_of, text_named, title_of
+from copydesk.content.page import absolute_url, description_of, text_named, title_of
 from copydesk.content.values import is_empty
 from copydesk.seo.schema_org import PARTS, Archetype, archetype_of
 from copydesk.settings import SiteSettings
@@ -26,13 +26,16 @@ class Structured:
     properties: JsonObject
 
     @classmethod
-    def of(cls, document: Document, collection: Collection, site: SiteSettings) -> Self | None:
+    def of(
+        cls, document: Document, collection: Collection, site: SiteSettings, path: str | None = None
+    ) -> Self | None:
+        """`path` is the page's address, which its JSON-LD states and no rich result requires."""
         seo = document.content.seo
         name = seo.get("type") or collection.schema_type
         if not name:
             return None
         archetype = archetype_of(name)
-        implied = _implied(document, collection, site, archetype or Archetype())
+        implied = _implied(document, collection, site, archetype or Archetype(), path)
         stored = seo.get("properties") or {}
         return cls(name, archetype, _filled(implied) | _filled(stored))
 
@@ -88,14 +91,15 @@ def _filled(properties: JsonObject) -> JsonObject:
     return {name: value for name, value in properties.items() if not is_empty(value)}
 
 
-def _implied(document: Document, collection: Collection, site: SiteSettings, kind: Archetype) -> JsonObject:
+def _implied(
+    document: Document, collection: Collection, site: SiteSettings, kind: Archetype, path: str | None
+) -> JsonObject:
     """The properties that follow from the page's fields. Some may be empty."""
     fields = document.content.fields
     implied: JsonObject = {
         kind.title: title_of(document.content),
         "description": description_of(document.content),
     }
-    path = Page.of(document).path(collection, site.default_locale)
     if path and site.base_url:
         implied["url"] = absolute_url(site.base_url, path)
     image = text_named(fields, "image", "cover", "heroimage", "featuredimage")

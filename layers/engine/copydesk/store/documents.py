@@ -166,7 +166,7 @@ def _document(item: Item) -> Document:
         live_version=data["live_version"],
         live_digest=data.get("live_digest"),
         deleted=data["deleted"],
-        origin=Origin(file=origin[0], url=origin[1]) if origin else None,
+        origin=Origin(*origin[:3]) if origin else None,
         unconfirmed=tuple(data["unconfirmed"]),
         revision=_revision(data),
     )

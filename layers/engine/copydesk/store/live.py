@@ -1,6 +1,6 @@
 """Stores what is published. Every key starts with `live#`, so that IAM can keep the chat function out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 
 from copydesk.content.document import Content, Document, Origin, Ref
@@ -44,6 +44,11 @@ class Live(Follower):
         with self._caught_up():
             return self._sorted
 
+    def pages_at(self, refs: Sequence[Ref]) -> list[Page]:
+        """Those of these that are live, in the order given. It reads no other row."""
+        pages = self._pages_in(self._table.get_many([_index_key(ref) for ref in refs]))
+        return [pages[ref] for ref in refs if ref in pages]
+
     def timetable(self) -> Timetable:
         """Every live document, with the time in which it is public."""
         pages = self.pages()
@@ -85,13 +90,13 @@ class Live(Follower):
         self._keep(others | self._pages_in(rows))
 
     def _pages_in(self, rows: Iterable[Item]) -> dict[Ref, Page]:
-        """The rows of release 0.1 lack a page's file and dates, which then come from its live copy."""
+        """The rows of release 0.1 lack a page's file and values, which then come from its live copy."""
         pages = {}
         incomplete = []
         for row in rows:
             ref = ref_named(row["sk"])
             data = _INDEX_ROW.data_of(row)
-            if "dates" in data:
+            if "values" in data:
                 pages[ref] = Page(ref, **{name: data[name] for name in _PAGE_FACTS})
             else:
                 incomplete.append(ref)
@@ -136,5 +141,5 @@ def _document(item: Item) -> Document:
         version=data["version"],
         content=Content.from_json(unpack(item)),
         live_version=data["version"],
-        origin=Origin(file=origin[0], url=origin[1]) if origin else None,
+        origin=Origin(*origin[:3]) if origin else None,
     )

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from copydesk.content.document import Document, Origin, Ref
-from copydesk.content.site_generator import SiteGenerator
+from copydesk.content.document import Content, Document, Ref
 from copydesk.errors import Invalid, Locked, Referenced, Stale, TooLarge
+from copydesk.files.address_rules import ImportedAddresses
 from copydesk.files.collections import collections_for
 from copydesk.files.git.snapshot import Snapshot
 from copydesk.files.ledger import FileLedger
@@ -79,15 +79,18 @@ class _Pull:
         contents = self._read()
         changed = [file for file in contents.pages if file.file in self._stale]
         pairs = pair_files(self._store, contents, changed, self._stale, self._present)
-        self._prepare_site(contents, pairs)
+        imported = ImportedAddresses(self._run.site, contents)
+        self._prepare_site(imported, pairs)
         self._note_moves(contents, pairs)
         collections = self._store.schemas.all()
-        files = [
-            incoming.IncomingFile(
-                ref, file.markdown, Origin(file.file), contents.is_draft(file), collections[ref.collection]
+        addresses = imported.site(collections)
+        files = []
+        for ref, file in pairs.items():
+            origin = addresses.origin_of(ref, Content(file.page.fields, file.markdown.body), file.file)
+            is_draft = contents.is_draft(file)
+            files.append(
+                incoming.IncomingFile(ref, file.markdown, origin, is_draft, collections[ref.collection])
             )
-            for ref, file in pairs.items()
-        ]
         for start in range(0, len(files), _FILES_IN_A_CHANGE):
             if start and self._run.is_out_of_time:
                 return False
@@ -108,17 +111,12 @@ class _Pull:
         self._snapshot.prefetch([self._tree.key(file) for file in wanted])
         return read_folder(self._tree, sorted(self._present), self._ledger, only=wanted)
 
-    def _prepare_site(self, contents: FolderContents, pairs: Mapping[Ref, PageFile]) -> None:
+    def _prepare_site(self, imported: ImportedAddresses, pairs: Mapping[Ref, PageFile]) -> None:
         """The generator is recorded before any page is live, since its rules may hold some pages back."""
         site = self._run.site
-        generator = contents.generator
-        found = SiteGenerator(
-            name=generator.name, is_configured=generator.project is not None, dates=generator.date_rules()
-        )
-        earlier = self._store.live.recorded_generator()
-        if earlier is None or (found.is_configured and found != earlier):
-            self._store.live.record_generator(found)
-        collections = collections_for(pairs, contents, self._ledger.collections)
+        if imported.record != self._store.live.recorded_generator():
+            self._store.live.record_generator(imported.record)
+        collections = collections_for(pairs, imported, self._ledger.collections)
         save_schemas(site, REPOSITORY, collections.values(), "Schemas for the repository's files")
         new_locales = {ref.locale for ref in pairs}.difference(site.locales())
         if new_locales:

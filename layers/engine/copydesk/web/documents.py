@@ -3,7 +3,9 @@
 from typing import Self
 
 from copydesk.content.document import Document, Status
+from copydesk.files.addresses import address_of
 from copydesk.store.documents import Listed
+from copydesk.store.site import Site
 from copydesk.wire import JsonObject, absent
 from copydesk.writes.activity import ShownFault
 from copydesk.writes.differences import ShownFlag, ShownRef
@@ -43,6 +45,8 @@ class WholeDocument(DocumentState):
     fields: JsonObject
     body: str
     seo: JsonObject
+    # Its path on the site, unless no page is built from it.
+    url: str | None = absent()
     # Only where the versions alone would mislead: the draft is newer than the live version, but the same.
     same_as_live: bool | None = absent()
     removed: list[ShownFault] | None = absent()
@@ -51,7 +55,7 @@ class WholeDocument(DocumentState):
     review_id: str | None = absent()
 
     @classmethod
-    def of_document(cls, document: Document) -> Self:
+    def of_document(cls, site: Site, document: Document) -> Self:
         is_past_live = document.live_version not in (None, document.version)
         return cls(
             **document.ref.to_json(),
@@ -59,5 +63,6 @@ class WholeDocument(DocumentState):
             version=document.version,
             live_version=document.live_version,
             status=document.status,
+            url=address_of(site, document),
             same_as_live=True if is_past_live and not document.has_unpublished_changes else None,
         )

@@ -1,9 +1,10 @@
 """What every generator must answer, with the answers for a site whose generator is unknown."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from itertools import count
@@ -11,10 +12,11 @@ from typing import ClassVar, Self
 
 from copydesk.content.dates import DATED_NAME, date_in_name, iso_date
 from copydesk.content.schedule import ROOT_COLLECTION, DateRules
-from copydesk.content.site_generator import UNKNOWN_DATES, UNKNOWN_GENERATOR
+from copydesk.content.site_generator import UNKNOWN_DATES, UNKNOWN_GENERATOR, LinkHook
 from copydesk.files.generators.project import Project
 from copydesk.files.generators.spelling import as_slug, path_slug
-from copydesk.files.path_parts import INDEX_NAMES, PathParts
+from copydesk.files.locales import LocaleMark
+from copydesk.files.path_parts import INDEX_NAMES, PathParts, without_wrapper
 from copydesk.wire import JsonObject
 
 NO_PAGE = ""
@@ -33,6 +35,12 @@ class PageInput:
     fields: JsonObject
     locale: str
     collection: str
+    # From the project, as it is spelled there.
+    file: str
+    # Its locale, as the file's path spells it, if it does.
+    mark: str | None = None
+    # The title in its fields, or else its first heading.
+    title: str = ""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -44,13 +52,32 @@ class PageInput:
         """The top folder, or empty for a file that is in none."""
         return self.path[0] if len(self.path) > 1 else ""
 
+    def at(self, path: Sequence[str]) -> "PageInput":
+        """The same page, as if it had this path."""
+        extension = posixpath.splitext(self.file)[1]
+        return replace(self, path=tuple(path), file="/".join(path) + extension)
+
+    def below(self, folder: str) -> "PageInput | None":
+        """The page as seen from a folder of the project, or None if it is not in there."""
+        prefix = f"{folder}/" if folder else ""
+        if not self.file.startswith(prefix):
+            return None
+        file = self.file.removeprefix(prefix)
+        *folders, name = posixpath.splitext(file)[0].split("/")
+        if name.endswith(f".{self.mark}"):
+            name = posixpath.splitext(name)[0]
+        elif self.mark in folders:
+            folders.remove(self.mark)
+        return replace(self, path=(*folders, name), file=file)
+
     def text(self, key: str) -> str:
         value = self.fields.get(key)
         return str(value).strip() if type(value) in (str, int, float) else ""
 
     def day(self) -> date | None:
         """Its `date`, or else the one that its name starts with."""
-        stated = iso_date(self.text("date"))
+        value = self.fields.get("date")
+        stated = iso_date(str(value.get("created")) if isinstance(value, dict) else self.text("date"))
         if stated is None and DATED_NAME.fullmatch(self.path[-1]):
             stated = date_in_name(self.path[-1])
         return date.fromisoformat(stated[:10]) if stated else None
@@ -58,24 +85,42 @@ class PageInput:
 
 @dataclass
 class Generator:
-    """The rules of a program that builds a site. Without a project it follows that program's defaults."""
+    """The rules of a program that builds a site. Without a configuration it follows that program's defaults.
 
-    project: Project | None = None
+    Only an import has the `project` and the `pages`. So `path` and `url` go by `settings` alone, and by no
+    more of them than `address_settings` gives for the record.
+    """
+
     settings: JsonObject = field(default_factory=dict)
-    # The text of a configuration that is a program.
-    script: str = ""
-    # Every page of the import, for rules that look at a page's sections.
+    is_configured: bool = False
+    project: Project | None = None
+    # The site's files, for rules that look at a page's sections.
     pages: Sequence[PageInput] = ()
 
     name: ClassVar[str] = UNKNOWN_GENERATOR
     # A project that has this folder builds no page from the files beside it, such as its README.
     content_folder: ClassVar[str] = ""
     slug_keys: ClassVar[tuple[str, ...]] = ("slug",)
+    # The keys with which a page states its whole address.
+    url_keys: ClassVar[tuple[str, ...]] = ()
+    # The settings that addresses depend on. The others are not stored, and may be secret.
+    recorded_keys: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def configured_in(cls, project: Project) -> Self | None:
         """The generator with this project's configuration, or None if the project is not one of its own."""
         return None
+
+    @classmethod
+    def of_project(cls, project: Project, settings: JsonObject) -> Self:
+        return cls(settings, is_configured=True, project=project)
+
+    def address_settings(self) -> JsonObject:
+        """All that `path` and `url` need to know of the project and its files."""
+        settings = {key: self.settings[key] for key in self.recorded_keys if key in self.settings}
+        if self.project and self.project.has_folder(self.content_folder):
+            settings["hasContentFolder"] = True
+        return settings
 
     def path(self, page: PageInput) -> str:
         """The page's address within its locale, or NO_PAGE. Doubled slashes do no harm."""
@@ -88,6 +133,8 @@ class Generator:
 
     def url(self, page: PageInput, prefix: str) -> str:
         """The page's whole address, or NO_PAGE. `prefix` is the usual one for its locale."""
+        if self.is_outside_content(page):
+            return NO_PAGE
         stated = self.stated_url(page)
         if stated:
             return stated
@@ -98,8 +145,8 @@ class Generator:
         return url.replace("?", "%3F").replace("#", "%23")
 
     def stated_url(self, page: PageInput) -> str | None:
-        """The address that the page's own front matter gives it."""
-        for key in ("permalink", "url"):
+        """The address that the page's own front matter gives it. A guessed generator takes any usual key."""
+        for key in self.url_keys if self.is_configured else ("permalink", "url"):
             stated = page.text(key)
             if _OWN_PATH.fullmatch(stated):
                 return "/" + stated.removeprefix("/").removesuffix("index.html")
@@ -116,11 +163,20 @@ class Generator:
     def is_in_draft_section(self, page: PageInput) -> bool:
         return False
 
-    def is_outside_content(self, file: str) -> bool:
-        """`file` is a path from the imported folder."""
-        if self.project is None or self.project.way_in or "/" in file:
-            return False
-        return self.project.has_folder(self.content_folder)
+    def is_outside_content(self, page: PageInput) -> bool:
+        return "hasContentFolder" in self.settings and not page.file.startswith(f"{self.content_folder}/")
+
+    def unseen_folders(self) -> list[str]:
+        """The addresses under which the site has pages that are not among its Markdown files."""
+        return []
+
+    def link_hook(self) -> LinkHook:
+        """Whether a link that is written as an address may find a page by its file."""
+        return "unknown"
+
+    def locale_mark(self, locale: str, way_in: Sequence[str]) -> LocaleMark:
+        """How a path names this locale, on a site that has no translation to go by."""
+        return LocaleMark("suffix", locale)
 
     def slugs(self, parts: PathParts, page: PageInput) -> Iterator[str]:
         """The slug that a file wants, and then without end those that it can have instead."""
@@ -163,3 +219,11 @@ class Generator:
         if names and text.strip("."):
             return as_slug([*names[:-1], text])
         return None
+
+
+def locale_folder_in(folder: str, locale: str, way_in: Sequence[str]) -> LocaleMark:
+    """For a generator that keeps each locale in a folder of its own, inside this folder of the project."""
+    imported = "".join(f"{name}/" for name in way_in)
+    holder = f"{folder}/" if folder else ""
+    is_at_the_top = without_wrapper(imported) == without_wrapper(holder)
+    return LocaleMark("outer" if is_at_the_top else "inner", locale)

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from copydesk.files.generators.base import NO_PAGE, Generator, PageInput
-from copydesk.files.generators.project import Project, script_option, table
+from copydesk.files.generators.project import Project, table
 from copydesk.files.generators.spelling import hyphenated, unaccented
-from copydesk.wire import Json
+from copydesk.files.locales import LocaleMark
+from copydesk.wire import Json, JsonObject
 
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d-(?=.)")
 _VARIABLE = re.compile(
@@ -24,14 +25,24 @@ _VARIABLE = re.compile(
 
 class Eleventy(Generator):
     name = "eleventy"
+    url_keys = ("permalink",)
 
     @classmethod
     def configured_in(cls, project: Project) -> Self | None:
-        for stem in ("eleventy.config", ".eleventy"):
-            script = project.script(stem)
-            if script is not None:
-                return cls(project, script=script)
-        return None
+        script = project.script("eleventy.config", ".eleventy")
+        return cls.of_project(project, {"input": script.text_option("input")}) if script else None
+
+    def address_settings(self) -> JsonObject:
+        """The permalink that each folder's data file gives its pages."""
+        permalinks = {}
+        for folder in sorted({folder for page in self.pages for folder in _folders_of(page)}):
+            rule = self._permalink_in(folder)
+            if isinstance(rule, str | bool):
+                permalinks[folder] = rule
+        return {"permalinks": permalinks}
+
+    def locale_mark(self, locale: str, way_in: Sequence[str]) -> LocaleMark:
+        return LocaleMark("outer", locale)
 
     def path(self, page: PageInput) -> str:
         rule = next((rule for rule in self._permalinks(page) if rule is not None), None)
@@ -49,13 +60,20 @@ class Eleventy(Generator):
     def _permalinks(self, page: PageInput) -> Iterator[Json]:
         """The file's own, and then those in the data files of its folders, nearest first."""
         yield page.fields.get("permalink")
-        if self.project is None:
-            return
-        start = script_option(self.script, "input") or "."
-        for depth in range(len(page.path) - 1, 0, -1):
-            stem = posixpath.join(start, *page.path[:depth], page.path[depth - 1])
-            for ending in (".11tydata.json", ".json"):
-                yield table(self.project.data(stem + ending)).get("permalink")
+        yield from map(table(self.settings, "permalinks").get, _folders_of(page))
+
+    def _permalink_in(self, folder: str) -> Json:
+        stem = posixpath.join(self.settings.get("input") or ".", folder, posixpath.basename(folder))
+        for ending in (".11tydata.json", ".json"):
+            data = table(self.project.data(stem + ending)) if self.project else {}
+            if data.get("permalink") is not None:
+                return data["permalink"]
+        return None
+
+
+def _folders_of(page: PageInput) -> list[str]:
+    """Nearest first."""
+    return ["/".join(page.path[:depth]) for depth in range(len(page.path) - 1, 0, -1)]
 
 
 def _variables(page: PageInput) -> dict[str, str]:

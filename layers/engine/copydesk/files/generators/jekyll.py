@@ -25,6 +25,8 @@ _KEPT_IN_A_TITLE = "._~!$&'()+,;=@"
 
 class Jekyll(Generator):
     name = "jekyll"
+    url_keys = ("permalink",)
+    recorded_keys = ("permalink", "collections", "collections_dir", "defaults")
 
     @classmethod
     def configured_in(cls, project: Project) -> Self | None:
@@ -32,10 +34,10 @@ class Jekyll(Generator):
         files = project.existing(["_config.yml", "_config.yaml"])
         if not files or (project.way_in and not project.way_in[0].startswith("_")):
             return None
-        return cls(project, project.settings(files[0]))
+        return cls.of_project(project, project.settings(files[0]))
 
     def path(self, page: PageInput) -> str:
-        if self.project and not page.fields and "/".join(page.path).lower() in _ABOUT_THE_PROJECT:
+        if self.is_configured and not page.fields and "/".join(page.path).lower() in _ABOUT_THE_PROJECT:
             return NO_PAGE
         above, folder, inside = _split_at_collection(page)
         kind = "posts" if folder in _POST_FOLDERS else folder[1:] or "pages"
@@ -81,7 +83,7 @@ class Jekyll(Generator):
     @property
     def _ending(self) -> str:
         """With no configuration at hand a slash is the better guess, as few sites keep `.html`."""
-        if self._style.endswith("/") or not self.project:
+        if self._style.endswith("/") or not self.is_configured:
             return "/"
         return ".html" if self._style.endswith((":output_ext", ".html")) else ""
 

@@ -1,17 +1,16 @@
-"""Reads a generator's configuration files. One that is a program is searched as text, and never run."""
+"""Reads a generator's configuration files. One that is a program is read as text, and never run."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from dateutil import tz
 
 from copydesk.errors import Invalid, TooLarge
+from copydesk.files.generators.script import Script
 from copydesk.files.line_endings import with_lf
-from copydesk.files.toml_editor import read_toml
 from copydesk.files.tree import FileTree
-from copydesk.files.yaml_reader import read_yaml
 from copydesk.wire import Json, JsonObject
 
 _SCRIPT_ENDINGS = ("cjs", "cts", "js", "mjs", "mts", "ts")
@@ -25,13 +24,16 @@ class Project:
     tree: FileTree
     # The folders that lead from here to the imported one.
     way_in: tuple[str, ...]
+    # Gives the values in a file of TOML, YAML or JSON, from its name and its text.
+    read_values: Callable[[str, str], Json]
     # A sentence for each part of the configuration that could not be used.
     problems: list[str] = field(default_factory=list)
     _data: dict[str, Json] = field(default_factory=dict)
 
     def leads_into(self, folder: str) -> bool:
-        """Whether the imported folder is the project itself, or lies in this folder of it."""
-        return not self.way_in or self.way_in[0] == folder
+        """Whether the imported folder holds this folder of the project, or lies in it."""
+        names = folder.split("/") if folder else []
+        return all(name == step for name, step in zip(names, self.way_in, strict=False))
 
     def has_folder(self, name: str) -> bool:
         return self.way_in[:1] == (name,) or self.tree.has_folder(name)
@@ -39,22 +41,24 @@ class Project:
     def existing(self, files: Iterable[str]) -> list[str]:
         return [file for file in files if self.tree.has_file(file)]
 
-    def script(self, stem: str) -> str | None:
-        """The text of the JavaScript or TypeScript file of that name."""
+    def script(self, *stems: str) -> Script | None:
+        """The JavaScript or TypeScript files of these names, read as one."""
+        files = self.existing(f"{stem}.{ending}" for stem in stems for ending in _SCRIPT_ENDINGS)
+        return Script("\n".join(map(self._text, files))) if files else None
+
+    def mentions(self, stem: str, word: str) -> bool:
+        """Whether a script of that name holds the word."""
         files = self.existing(f"{stem}.{ending}" for ending in _SCRIPT_ENDINGS)
-        return self._text(files[0]) if files else None
+        return any(word in self._text(file) for file in files)
 
     def settings(self, file: str) -> JsonObject:
         """The values in a TOML, YAML or JSON file."""
         text = self._text(file)
         try:
-            if file.endswith(".toml"):
-                return read_toml(text)
-            root = read_yaml(text)
+            return table(self.read_values(file, text))
         except (Invalid, TooLarge) as error:
             cause = error.message.replace(" front matter", "")
             raise Invalid(f"{self.tree.key(file)}: {cause}") from None
-        return table(root.value if root else None)
 
     def data(self, file: str) -> Json:
         """The value in an optional JSON file, or None."""
@@ -94,12 +98,6 @@ def table(settings: Json, *keys: str) -> JsonObject:
     return settings if isinstance(settings, dict) else {}
 
 
-def script_option(script: str, name: str) -> str | None:
-    """The text that a script gives the first key of that name, outside a comment."""
-    pattern = rf"""
-        ^[^/\n]*                          # no comment has started on this line
-        \b{re.escape(name)}['"]?\s*:\s*
-        ['"](?P<text>[^'"\n]*)['"]
-    """
-    found = re.search(pattern, script, re.MULTILINE | re.VERBOSE)
-    return found["text"] if found else None
+def texts_in(values: Json) -> list[str]:
+    """The strings of a list, or none for any other value."""
+    return [value for value in values if isinstance(value, str)] if isinstance(values, list) else []

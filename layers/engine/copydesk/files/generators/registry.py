@@ -1,67 +1,29 @@
-"""Lists the generators, and finds the one that builds a folder: by its configuration, or by its files."""
+"""Lists the generators, and gives the rules that an import recorded for a site."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from copydesk.content.site_generator import UNKNOWN_GENERATOR, guess_generator
-from copydesk.errors import Invalid
-from copydesk.files.generators import astro, docusaurus, eleventy, hugo, jekyll, zola
+from copydesk.content.site_generator import SiteGenerator
+from copydesk.files.generators import astro, docusaurus, eleventy, hugo, jekyll, mkdocs, vitepress, zola
 from copydesk.files.generators.base import Generator
-from copydesk.files.generators.project import Project
-from copydesk.files.keys import named
-from copydesk.files.markdown_file import MarkdownFile
-from copydesk.files.tree import FileTree
 
 # The first that knows a folder's configuration has it. Zola comes before Hugo, whose file name it shares.
 GENERATORS: tuple[type[Generator], ...] = (
     astro.Astro,
     docusaurus.Docusaurus,
     eleventy.Eleventy,
+    vitepress.VitePress,
+    mkdocs.MkDocs,
     jekyll.Jekyll,
     zola.Zola,
     hugo.Hugo,
 )
 
-# Far enough to get from src/content/docs/fr to its project.
-_FOLDERS_ABOVE = 4
+_BY_NAME = {kind.name: kind for kind in GENERATORS}
 
 
-class Detection(NamedTuple):
-    """The generator of a folder, and a sentence on how it was found."""
-
-    generator: Generator
-    explanation: str
+def generator_named(name: str) -> type[Generator]:
+    return _BY_NAME.get(name, Generator)
 
 
-def detect(tree: FileTree, files: Mapping[str, MarkdownFile]) -> Detection:
-    try:
-        generator = _configured(tree)
-    except Invalid as error:
-        return _guessed(tree, files, cause=f"of {error.message}")
-    if generator is None or generator.project is None:
-        return _guessed(tree, files, cause="no generator's configuration is in or above the folder.")
-    where = generator.project.tree.root
-    return Detection(generator, f"URLs follow the {type(generator).__name__} configuration in {where}.")
-
-
-def _configured(tree: FileTree) -> Generator | None:
-    for levels in range(min(_FOLDERS_ABOVE, len(tree.root.parents)) + 1):
-        above = tree.above(levels)
-        project = Project(above, way_in=tree.root.relative_to(above.root).parts)
-        for kind in GENERATORS:
-            generator = kind.configured_in(project)
-            if generator:
-                return generator
-    return None
-
-
-def _guessed(tree: FileTree, files: Mapping[str, MarkdownFile], cause: str) -> Detection:
-    keys: set[str] = set()
-    for file in files.values():
-        keys.update(named(file.values, ()))
-    paths = [f"{tree.root.name}/{path}" for path in files]
-    name = guess_generator(paths, keys, has_toml=any(file.language == "toml" for file in files.values()))
-    if name == UNKNOWN_GENERATOR:
-        return Detection(Generator(), f"URLs follow the folders, because {cause}")
-    [kind] = [kind for kind in GENERATORS if kind.name == name]
-    return Detection(kind(), f"URLs follow {kind.__name__}'s defaults, because {cause}")
+def recorded_rules(record: SiteGenerator) -> Generator:
+    """They work without the site's files."""
+    settings = record.addresses.settings if record.addresses else {}
+    return generator_named(record.name)(settings=settings, is_configured=record.is_configured)

@@ -1,9 +1,11 @@
 """Spells names and permalink rules as parts of an address, in the ways that generators share."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 
 import regex
 
@@ -13,6 +15,8 @@ from copydesk.wire import Json
 
 _NOT_IN_A_SLUG = re.compile(r"[\x00-\x1f\x7f-\x9f\\?#\u2028\u2029]")
 _BYTES_FOR_A_NUMBER = 12
+_GLOB_PART = re.compile(r"\*\*/|\*\*|\{[^{}]*\}|.", re.DOTALL)
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def filled(rule: Json, tokens: Mapping[str, str]) -> str | None:
@@ -43,6 +47,43 @@ def hyphenated(text: str, keep: str = "") -> str:
 
 def unaccented(text: str) -> str:
     return regex.sub(r"(?<=\p{Latin})\p{M}+", "", unicodedata.normalize("NFD", text))
+
+
+def plain_folder(stated: Json, default: str = "") -> str:
+    """A folder that a configuration names, without `./` or outer slashes. The root is empty."""
+    folder = posixpath.normpath((stated if isinstance(stated, str) else default).strip("/"))
+    return "" if folder == "." else folder
+
+
+def matches_any(file: str, globs: Iterable[str]) -> bool:
+    return any(_glob_pattern(glob.removeprefix("./")).fullmatch(file) for glob in globs)
+
+
+def is_ignored(file: str, lines: Iterable[str]) -> bool:
+    """As by a .gitignore, in which the last line that fits decides."""
+    ignored = False
+    for line in lines:
+        rule = line.partition(" #")[0].strip()
+        glob = rule.removeprefix("!").rstrip("/")
+        if not glob or rule.startswith("#"):
+            continue
+        glob = glob.removeprefix("/") if "/" in glob else f"**/{glob}"
+        if matches_any(file, (glob, f"{glob}/**")):
+            ignored = not rule.startswith("!")
+    return ignored
+
+
+@lru_cache(maxsize=256)
+def _glob_pattern(glob: str) -> regex.Pattern[str]:
+    pattern = ""
+    for part in _GLOB_PART.findall(glob):
+        if part in _WILDCARDS:
+            pattern += _WILDCARDS[part]
+        elif len(part) > 1:
+            pattern += "(?:" + "|".join(map(regex.escape, part[1:-1].split(","))) + ")"
+        else:
+            pattern += regex.escape(part)
+    return regex.compile(pattern)
 
 
 def as_slug(names: Iterable[str]) -> str:

@@ -22,6 +22,7 @@ _DATE_PREFIX = re.compile(
 class Zola(Generator):
     name = "zola"
     content_folder = "content"
+    recorded_keys = ("slugify",)
 
     @classmethod
     def configured_in(cls, project: Project) -> Self | None:
@@ -31,7 +32,7 @@ class Zola(Generator):
         for file in project.existing(["zola.toml", "config.toml"]):
             settings = project.settings(file)
             if "base_url" in settings:
-                return cls(project, settings)
+                return cls.of_project(project, settings)
         return None
 
     def stated_url(self, page: PageInput) -> str | None:

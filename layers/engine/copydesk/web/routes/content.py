@@ -43,6 +43,7 @@ _READ_ONLY = {
     "version",
     "liveVersion",
     "status",
+    "url",
     "sameAsLive",
     "removed",
     "flags",
@@ -135,7 +136,7 @@ def read_document(
         raise NotFound(f"{ref} does not exist.")
     if document.deleted:
         raise NotFound(f"Version {version} is the deletion of {ref}. The one before it has the content.")
-    return WholeDocument.of_document(document)
+    return WholeDocument.of_document(site, document)
 
 
 @router.put("/content/{collection}/{slug:path}")
@@ -154,7 +155,7 @@ def save_document(user: Editor, site: TheSite, ref: TheRef, asked: Save) -> Whol
     [lost_anchors] = broken_anchors(site, [plan])
     flags = [*broken_structure(plan), *lost_anchors]
     remarks = {"removed": shown_faults(plan.removed) or None, "flags": shown_flags(flags) or None}
-    return WholeDocument.of_document(plan.after).model_copy(update=remarks)
+    return WholeDocument.of_document(site, plan.after).model_copy(update=remarks)
 
 
 @router.delete("/content/{collection}/{slug:path}")

@@ -35,8 +35,9 @@ def read_live(site: TheSite, collection: str, slug: str, locale: str | None = No
         raise NotFound(f"Nothing is live there. {error.message}") from None
     document = reading.read_live(site, ref)
     schema = site.store.schemas.get(ref.collection)
-    data = Structured.of(document, schema, site.settings.site) if schema else None
-    return LiveDocument.of_document(document).model_copy(update={"json_ld": data.json_ld() if data else None})
+    shown = LiveDocument.of_document(site, document)
+    data = Structured.of(document, schema, site.settings.site, shown.url) if schema else None
+    return shown.model_copy(update={"json_ld": data.json_ld() if data else None})
 
 
 @router.put("/{collection}/{slug:path}")
@@ -46,11 +47,13 @@ def publish(user: Editor, site: TheSite, ref: TheRef, asked: Publication) -> Who
         site, Actor(user), ref, asked.based_on_version, refuse_loss=asked.refuse_loss
     )
     remarks = {"removed": shown_faults(written.plan.removed) or None, "review_id": written.review_id}
-    return WholeDocument.of_document(written.document).model_copy(update=remarks)
+    return WholeDocument.of_document(site, written.document).model_copy(update=remarks)
 
 
 @router.delete("/{collection}/{slug:path}")
 def unpublish(user: Editor, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> WholeDocument:
     """Take the live version down, and keep the draft."""
     written = publishing.unpublish(site, Actor(user), ref, based_on)
-    return WholeDocument.of_document(written.document).model_copy(update={"review_id": written.review_id})
+    return WholeDocument.of_document(site, written.document).model_copy(
+        update={"review_id": written.review_id}
+    )

@@ -22,9 +22,9 @@ class ShownAudit(AuditReport):
 
 @router.get("/llms.txt", response_class=PlainTextResponse)
 @router.get("/api/seo/llms.txt", response_class=PlainTextResponse)
-def llms_txt(site: TheSite) -> str:
-    """The live, indexable pages. Anyone may read it."""
-    return _LLMS_TXT.read(site)
+def llms_txt(site: TheSite, locale: str | None = None) -> str:
+    """The live, indexable pages of one locale, by default the site's own. Anyone may read it."""
+    return _LLMS_TXT.read(site, site.locale(locale))
 
 
 @router.get("/api/audit")
