@@ -50,9 +50,9 @@ def json_answer(status, value):
 
 
 class LoopbackServer:
-    """Answers each request with `answer(request)`, and keeps it in `requests`."""
+    """Answers each request with `answer(request)`, and keeps it in `requests`. `tls` is an SSLContext."""
 
-    def __init__(self, answer):
+    def __init__(self, answer, tls=None):
         self.requests = []
         self.complaints = []
         outer = self
@@ -84,7 +84,9 @@ class LoopbackServer:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def __enter__(self):

@@ -1,10 +1,16 @@
 """What a person is told when the repository cannot be used, and that the token stays secret."""
 
 import logging
+import ssl
 import time
 from base64 import b64encode
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from dulwich.protocol import pkt_line
 from dulwich.repo import Repo
 
@@ -148,6 +154,35 @@ def test_no_git_configuration_or_proxy_redirects_the_token(forge, tmp_path, monk
         host._client.cache_clear()
         publish(forge)
     assert other.requests == []
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """A file with a self-signed certificate for 127.0.0.1, and its key."""
+    key = Ed25519PrivateKey.generate()
+    name = x509.Name.from_rfc4514_string("CN=Test")
+    now = datetime.now(UTC)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
+    hosts = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    signed = builder.add_extension(hosts, critical=False).sign(key, None)
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (tmp_path / "server.pem").write_bytes(signed.public_bytes(Encoding.PEM) + private)
+    host._client.cache_clear()
+    yield tmp_path / "server.pem"
+    host._client.cache_clear()
+
+
+def test_the_token_goes_only_to_a_server_with_a_trusted_certificate(certificate, monkeypatch):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    refs = pkt_line(b"a" * 40 + b" refs/heads/main\0shallow\n") + b"0000"
+    with LoopbackServer(lambda _: HttpAnswer(200, refs, GREETING), tls) as server:
+        assert "certificate" in failure_of(f"{server.origin}/a/b.git").message
+        assert server.requests == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        host._client.cache_clear()
+        assert Remote(f"{server.origin}/a/b.git", TOKEN).head("main") == "a" * 40
+    assert server.requests[0].headers["Authorization"] == f"Basic {ENCODED}"
 
 
 def test_a_reader_cannot_push(forge):

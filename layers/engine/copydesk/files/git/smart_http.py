@@ -104,7 +104,7 @@ class SmartHttp:
         request = BytesIO()
         request.write(pkt_line(f"{old or _NO_COMMIT} {new} {ref}\0report-status side-band-64k".encode()))
         request.write(_FLUSH)
-        write_pack_objects(request.write, [item.parsed() for item in objects], object_format=SHA1)
+        write_pack_objects(request, [item.parsed() for item in objects], object_format=SHA1)
         remarks = bytearray()
         with self._ask(_PUSH, request.getvalue()) as answer:
             report = BytesIO(b"".join(self._data_band(answer, remarks)))
