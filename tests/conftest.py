@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.gitea"]
 
 # With moto and a browser's driver loaded, full collections would take a large part of the run.
 gc.set_threshold(100_000)

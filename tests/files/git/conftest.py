@@ -1,7 +1,6 @@
 import pytest
 
 from copydesk.files.git.snapshot import CommitMessage
-from tests.support.gitea import gitea  # noqa: F401
 from tests.support.repositories import BareRepository
 
 SITE = {"hugo.toml": b"title = 'Site'\n", "content/a.md": b"A\n", "content/docs/b.md": b"B\n"}
