@@ -259,6 +259,7 @@ def test_an_address_sealed_under_another_secret_asks_to_be_entered_again(team, r
         "https://chat.example:99999",
         "https://chat.example:x",
         "https://chat example",
+        "https://chat..example",
         "https://xn--.example",
         "https://chat.example/a\r\nx-more: 1",
         "https://chat.example/" + "a" * 2000,

@@ -22,7 +22,13 @@ TIMEOUT_SEC = 10
 
 _SECRET_PREFIX = "whsec_"
 _LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
-_HOST = re.compile(rb"[\w.:-]+")
+_HOST = re.compile(
+    rb"""
+      ([\w-]{1,63}\.)* [\w-]{1,63} \.?  # a name, or an IPv4 address
+    | [\da-f.]* : [\da-f:.]+            # an IPv6 address
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _LAST_PORT = 65_535
 
 

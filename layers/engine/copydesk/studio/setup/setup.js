@@ -7,6 +7,7 @@ import { Providers } from "./providers.js";
 import { Schema } from "./schema.js";
 import { Style } from "./style.js";
 import { Usage } from "./usage.js";
+import { Webhook } from "./webhook.js";
 
 /** @import { ScreenProps } from "../core/router.js" */
 
@@ -15,6 +16,7 @@ const VIEWS = [
   { name: "style", label: "Style guide", View: Style },
   { name: "usage", label: "Usage", View: Usage, forAssistant: true },
   { name: "schema", label: "Schema", View: Schema },
+  { name: "webhook", label: "Webhook", View: Webhook },
 ];
 
 /** @param {ScreenProps} props */
