@@ -72,6 +72,10 @@ def site(account):
         yield Running(account, stack)
 
 
+def adapters_header(deadline):
+    return {"x-amzn-lambda-context": json.dumps({"deadline": int(deadline * 1000)})}
+
+
 def proposal_in(events):
     return next(each["activity"]["pending"]["token"] for each in events if each["type"] == "activity")
 
@@ -91,7 +95,7 @@ def test_the_shipped_layer_is_for_arm64_with_bytecode_that_survives_zipping():
 def test_one_cold_process_proposes_and_another_confirms_and_no_log_tells_what(site):
     site.model.script(RENAME, Say("It waits for you."))
     urls = site.http.get("/api/capabilities").json()["urls"]
-    answer = site.http.post(urls["chat"], json=ASK)
+    answer = site.http.post(urls["chat"], json=ASK, headers=adapters_header(time.time() + 300))
     proposal = proposal_in(read_events(answer.text))
     site.chat.end()
     assert "Standard Service" in site.http.get("/api/content/pages/pricing").text
@@ -174,7 +178,7 @@ def test_stop_reaches_a_chat_in_another_process_while_its_client_stays_connected
 def test_a_streamed_chat_ends_itself_before_the_deadline_in_the_adapters_header(site):
     site.model.script(Silence())
     deadline = time.time() + 6
-    context = {"x-amzn-lambda-context": json.dumps({"deadline": int(deadline * 1000)})}
+    context = adapters_header(deadline)
     events = read_events(site.http.post(site.settings.urls.chat, json=ASK, headers=context).text)
     assert time.time() < deadline
     assert (events[-2]["code"], events[-1]["reason"]) == ("limit", "limit")

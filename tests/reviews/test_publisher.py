@@ -81,6 +81,7 @@ def test_the_command_publishes_what_is_due_and_names_what_fails(team, tmp_path):
     )
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("many")
 @pytest.mark.parametrize(("item", "steps_done"), [(30, 0), (100, 1), (160, 2)])
 def test_a_process_that_is_killed_inside_a_transaction_is_finished_by_the_next_once(
@@ -103,6 +104,7 @@ def test_a_process_that_is_killed_inside_a_transaction_is_finished_by_the_next_o
     assert events == ["review.requested", "review.published"]
 
 
+@pytest.mark.long
 def test_dev_carries_out_a_schedule_from_before_its_restart_and_outlives_a_failure(team, tmp_path):
     shell = shell_for(team, tmp_path, COPYDESK_PUBLISHER_TICK_SEC="0.1")
     table = team.desk.site.store.table
