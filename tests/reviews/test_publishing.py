@@ -187,3 +187,13 @@ def test_reviews_are_listed_by_status_and_a_closed_one_cannot_be_published(team)
     assert [listed(status=each) for each in ("open", "approved", "closed")] == [[each] for each in listed()]
     assert team.desk.confirm(card, **AUTHOR).status_code == 409
     assert team.texts("pages/a") == (PAGE, PAGE)
+
+
+def test_reviews_can_be_listed_by_whether_they_are_finished(team):
+    closed = team.keep(team.rename())
+    waiting = team.keep(team.rename("bikes", "cycles"))
+    team.desk.ok("DELETE", f"/api/reviews/{closed['id']}")
+
+    for finished, review in (("true", closed), ("false", waiting)):
+        listed = team.desk.ok("GET", "/api/reviews", finished=finished)["items"]
+        assert [each["id"] for each in listed] == [review["id"]]

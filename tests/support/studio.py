@@ -1,6 +1,7 @@
 """Studio in a browser, with its three functions on three host names, as on AWS."""
 
 import threading
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import anyio
@@ -73,7 +74,8 @@ class Stage(Desk):
             "URLS_CONFIRM": f"http://confirm.localhost:{port}/api/proposals/confirm",
         }
         super().__init__(settings_for(**urls | variables))
-        add_sample(self.site)
+        if not self.site.store.schemas.all():  # a second stage on one store is a restart
+            add_sample(self.site)
         self.model = Model()
         models = models(self.site) if models else [self.model]
         site = Site(self.site.settings, self.site.store.table)
@@ -91,16 +93,16 @@ class Stage(Desk):
         plans = [planner.plan(Edit(ref=ref, based_on=0, steps=(content,))) for ref in refs]
         commit_edits(self.site, Actor(LOCAL_ADMIN), [plan.edit for plan in plans], "Added pages")
 
-    def token(self, role):
-        return access_token(self.site.settings, role)
+    def token(self, role, email=None):
+        return access_token(self.site.settings, role, email)
 
-    def open(self, screen="", *, role="editor", viewport=DESK, scheme="light"):
+    def open(self, screen="", *, role="editor", email=None, viewport=DESK, scheme="light"):
         """A browser profile of its own, signed in by link unless `role` is None."""
         page = self.pages.take()
         page.set_viewport_size(viewport)
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         self.tabs.append(tab := Tab(page, self.model))
-        page.goto(self.address + (f"#token={self.token(role)}" if role else ""))
+        page.goto(self.address + (f"#token={self.token(role, email)}" if role else ""))
         if role:
             expect(tab.heading).to_have_text("Pages")
         return tab.go(screen) if screen else tab
@@ -186,3 +188,14 @@ class Tab:
 
     def sent_to(self, path, method="POST"):
         return [each for each in self.requests if urlsplit(each.url).path == path and each.method == method]
+
+
+@contextmanager
+def in_time_zone(page, zone):
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setTimezoneOverride", {"timezoneId": zone})
+    try:
+        yield
+    finally:
+        session.send("Emulation.setTimezoneOverride", {"timezoneId": ""})
+        session.detach()

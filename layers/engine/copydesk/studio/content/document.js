@@ -11,6 +11,7 @@ import { refName } from "../parts/names.js";
 import { LocalePicker } from "../parts/pickers.js";
 import { Screen, Tabs } from "../parts/screen.js";
 import { Bullets, Empty, Notice, whenLoaded } from "../parts/states.js";
+import { needsApprovals } from "../reviews/rules.js";
 import { useDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { History } from "./history.js";
@@ -94,7 +95,7 @@ function OpenDocument({ collection, address, query, latest }) {
       parent=${linkToList(collection, query)}
       status=${saving.needed ? unsaved : html`<${Status} of=${draft.saved} />`}
       actions=${may("editor") && html`<${Actions} saved=${draft.saved} saving=${saving} />`}
-      toolbar=${html`<${Toolbar} address=${address} draft=${draft} inHistory=${inHistory} />`}
+      toolbar=${html`<${Toolbar} address=${address} draft=${draft} saving=${saving} inHistory=${inHistory} />`}
       notice=${draft.flags.length > 0 && html`<${SaveFlags} draft=${draft} />`}
     >
       ${inHistory ? history : editor}
@@ -114,28 +115,43 @@ function showsDocument({ parts, query }, { collection, slug, locale }) {
 /** @param {{ saved: Document, saving: Saving }} props */
 function Actions({ saved, saving }) {
   const { busy, needed, allowed } = saving;
-  const isLive = !needed && (saved.liveVersion === saved.version || saved.sameAsLive);
   const publish = html`
     <${Button} kind="primary" disabled=${!allowed} onClick=${saving.saveAndPublish}>Publish…<//>
   `;
+  const ask = html`
+    <${Button} kind="primary" disabled=${!allowed} onClick=${saving.saveAndAsk}>Ask for review…<//>
+  `;
   return html`
     <${Button} busy=${busy} disabled=${!allowed || !needed} onClick=${saving.save}>Save<//>
-    ${!isLive && publish}
+    ${!isLive(saved, saving) && (needsApprovals() ? ask : publish)}
   `;
 }
 
-/** @param {{ address: Ref, draft: Draft, inHistory: boolean }} props */
-function Toolbar({ address, draft, inHistory }) {
+/**
+ * Whether visitors see just what the form holds.
+ * @param {Document} saved
+ * @param {Saving} saving
+ */
+function isLive(saved, { needed }) {
+  return !needed && (saved.liveVersion === saved.version || saved.sameAsLive);
+}
+
+/** @param {{ address: Ref, draft: Draft, saving: Saving, inHistory: boolean }} props */
+function Toolbar({ address, draft, saving, inHistory }) {
   const edit = { href: documentLink(address), label: may("editor") ? "Edit" : "Content" };
   const history = { href: documentLink(address, { history: "all" }), label: "History" };
   const tabs = draft.saved.version ? [edit, history] : [edit];
   function discard() {
     if (confirm("Discard your unsaved changes?")) draft.discard();
   }
+  // Where approvals are needed, this is the bar's main button.
+  const offersReview = saving.allowed && !needsApprovals() && !isLive(draft.saved, saving);
+  const ask = html`<${Button} kind="quiet small" onClick=${saving.saveAndAsk}>Ask for review…<//>`;
   return html`
     <${Tabs} label="Document" tabs=${tabs} current=${inHistory ? history.href : edit.href} />
     <span class="toolbar-end">
       ${draft.dirty && html`<${Button} kind="quiet small" onClick=${discard}>Discard changes<//>`}
+      ${offersReview && ask}
       <${LocaleSwitch} address=${address} />
     </span>
   `;

@@ -6,11 +6,10 @@ import { may } from "../core/session.js";
 import { count, faultSentence } from "../core/words.js";
 import { Button } from "../parts/buttons.js";
 import { Form } from "../parts/controls.js";
-import { showDialog } from "../parts/dialog.js";
 import { pathLabel, refName } from "../parts/names.js";
 import { Failure, Notice } from "../parts/states.js";
 import { Fields, FormField, faultWithin } from "./fields.js";
-import { Delete, Unpublish } from "./publish.js";
+import { offerDeleting, offerUnpublishing } from "./publish.js";
 
 /** @import { Collection, Document, Field } from "../core/wire.js" */
 /** @import { Draft } from "./draft.js" */
@@ -208,10 +207,10 @@ function ValuesWithoutField({ collection, draft, form }) {
 /** @param {{ document: Document, readOnly: boolean }} props */
 function Footer({ document, readOnly }) {
   const unpublish = html`
-    <${Button} kind="quiet small" onClick=${() => showDialog(Unpublish, { document })}>Unpublish…<//>
+    <${Button} kind="quiet small" onClick=${() => offerUnpublishing(document)}>Unpublish…<//>
   `;
   const remove = html`
-    <${Button} kind="quiet small" onClick=${() => showDialog(Delete, { document })}>Delete…<//>
+    <${Button} kind="quiet small" onClick=${() => offerDeleting(document)}>Delete…<//>
   `;
   return html`
     <div class="editor-foot">

@@ -13,9 +13,11 @@ import { Status, Time } from "../parts/labels.js";
 import { LocalePicker, siteLocales } from "../parts/pickers.js";
 import { Screen } from "../parts/screen.js";
 import { Empty, whenLoaded } from "../parts/states.js";
+import { useChosenDrafts } from "./chosen-drafts.js";
 import { NewDocument } from "./new-document.js";
 
 /** @import { Load } from "../core/hooks.js" */
+/** @import { Children } from "../core/preact.js" */
 /** @import { ScreenQuery } from "../core/router.js" */
 /** @import { Collection, Listed, Page } from "../core/wire.js" */
 /** @typedef {{ collection: Collection, locale: string }} ListProps */
@@ -42,6 +44,8 @@ export function ListScreen({ collection, query }) {
     return api.get(`/api/content/${encodeURIComponent(collection.name)}`, { status, ...filters });
   }, [words, status, locale, offset]);
 
+  const chosen = useChosenDrafts();
+
   const isFiltered = Boolean(words || status || offset);
   const nothing = isFiltered
     ? html`<${Empty} icon="search" title="Nothing matches">Try other words, or another filter.<//>`
@@ -49,7 +53,7 @@ export function ListScreen({ collection, query }) {
   const list = whenLoaded(
     page,
     ({ items, hasMore }) => html`
-      ${items.length ? html`<ul class="rows">${items.map(drawRow)}</ul>` : nothing}
+      ${items.length ? drawRows(items, chosen.tickFor) : nothing}
       <${Pager}
         offset=${offset}
         size=${size}
@@ -64,7 +68,9 @@ export function ListScreen({ collection, query }) {
     <${Filters} collection=${collection} locale=${locale} status=${words ? "" : status} search=${query.q} />
   `;
   return html`
-    <${Screen} title=${labelOf(collection)} actions=${newButton} toolbar=${filters} width="full">${list}<//>
+    <${Screen} title=${labelOf(collection)} actions=${chosen.actions || newButton} toolbar=${filters} width="full">
+      ${list}
+    <//>
   `;
 }
 
@@ -97,10 +103,24 @@ function NewButton(props) {
   return html`<${Button} kind="primary" icon="plus" onClick=${() => showDialog(NewDocument, props)}>New<//>`;
 }
 
-/** @param {Listed} item */
-function drawRow(item) {
+/**
+ * @param {Listed[]} items
+ * @param {(item: Listed) => Children} tickFor
+ */
+function drawRows(items, tickFor) {
+  const ticks = items.map(tickFor);
+  const rows = items.map((item, index) => drawRow(item, ticks[index]));
+  return html`<ul class="rows ${ticks.some(Boolean) ? "choosable" : ""}">${rows}</ul>`;
+}
+
+/**
+ * @param {Listed} item
+ * @param {Children} tick
+ */
+function drawRow(item, tick) {
   return html`
     <li key=${refKey(item)}>
+      ${tick}
       <a href=${documentLink(item)}>
         <span class="row-text">
           <span class="row-title"><bdi>${item.title || item.slug}</bdi></span>

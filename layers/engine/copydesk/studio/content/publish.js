@@ -3,18 +3,63 @@
 import { api, contentChanged, documentUrl } from "../core/api.js";
 import { html } from "../core/preact.js";
 import { collectionLink, navigate } from "../core/router.js";
-import { ActionDialog } from "../parts/dialog.js";
+import { capitalised } from "../core/words.js";
+import { ActionDialog, STAY_OPEN, showDialog } from "../parts/dialog.js";
 import { refName } from "../parts/names.js";
 import { whenLoaded } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
 import { Flags } from "../review/flags.js";
 import { LongDiff, useVersionDiff } from "../review/long-diff.js";
+import { askForReview, bareRef } from "../reviews/ask.js";
+import { needsApprovals } from "../reviews/rules.js";
 import { publishDocument } from "./requests.js";
 
-/** @import { Document } from "../core/wire.js" */
+/** @import { Activity, Document } from "../core/wire.js" */
+
+/** @param {Document} document */
+export function offerPublishing(document) {
+  showDialog(Publish, { document });
+}
+
+/** @param {Document} document */
+export function offerReview(document) {
+  const verb = document.liveVersion ? "Update" : "Publish";
+  askForReview({ title: `${verb} ${refName(document)}`, documents: [document] });
+}
+
+/** @param {Document} document */
+export function offerUnpublishing(document) {
+  if (needsApprovals()) showDialog(TakeDownByReview, { document, action: "unpublish" });
+  else showDialog(Unpublish, { document });
+}
+
+/** @param {Document} document */
+export function offerDeleting(document) {
+  if (needsApprovals() && document.liveVersion) showDialog(TakeDownByReview, { document, action: "delete" });
+  else showDialog(Delete, { document });
+}
+
+/** @param {{ document: Document, action: "unpublish" | "delete" }} props */
+function TakeDownByReview({ document, action }) {
+  const title = `${capitalised(action)} ${refName(document)}`;
+  async function propose() {
+    /** @type {Activity} */
+    const { pending, summary } = await api.post(`/api/proposals/${action}`, {
+      documents: [bareRef(document)],
+    });
+    if (!pending) throw new Error(summary);
+    askForReview({ title, token: pending.token });
+    return STAY_OPEN;
+  }
+  return html`
+    <${ActionDialog} title="${title}?" label="Continue" action=${propose}>
+      <p>It is live, so someone else has to approve this. It stays as it is until the review is published.</p>
+    <//>
+  `;
+}
 
 /** @param {{ document: Document }} props */
-export function Publish({ document }) {
+function Publish({ document }) {
   const { version, liveVersion } = document;
   const difference = useVersionDiff(document, liveVersion ?? 0, version);
   async function publish() {
@@ -44,7 +89,7 @@ export function Publish({ document }) {
 }
 
 /** @param {{ document: Document }} props */
-export function Unpublish({ document }) {
+function Unpublish({ document }) {
   async function unpublish() {
     const url = documentUrl("live", document, { basedOnVersion: document.version });
     await api.delete(url).finally(contentChanged);
@@ -63,7 +108,7 @@ export function Unpublish({ document }) {
 }
 
 /** @param {{ document: Document }} props */
-export function Delete({ document }) {
+function Delete({ document }) {
   async function remove() {
     const url = documentUrl("content", document, { basedOnVersion: document.version });
     await api.delete(url).finally(contentChanged);

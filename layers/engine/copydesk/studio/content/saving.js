@@ -3,12 +3,12 @@
 import { useAction, useShortcut } from "../core/hooks.js";
 import { useLayoutEffect, useRef } from "../core/preact.js";
 import { documentLink, navigate } from "../core/router.js";
-import { showDialog } from "../parts/dialog.js";
 import { hideToast, toast } from "../parts/toast.js";
-import { Publish } from "./publish.js";
+import { offerPublishing, offerReview } from "./publish.js";
 
 /** @import { ElementRef } from "../core/preact.js" */
 /** @import { ScreenQuery } from "../core/router.js" */
+/** @import { Document } from "../core/wire.js" */
 /** @import { Draft } from "./draft.js" */
 /** @typedef {ReturnType<typeof useSaving>} Saving */
 
@@ -23,19 +23,19 @@ export function useSaving(draft, allowed, query) {
   const form = useRef(null);
   const needed = draft.dirty || draft.saved.version === 0;
 
-  /** @param {{ thenPublish: boolean }} options */
-  async function saveForm({ thenPublish }) {
+  /** @param {(saved: Document) => void} goOn */
+  async function saveForm(goOn) {
     if (!allowed) return;
     if (form.current && !form.current.reportValidity()) return;
     const saved = needed ? await draft.save() : draft.saved;
     if (!saved) return;
-    if (thenPublish) showDialog(Publish, { document: saved });
-    else toast("Saved");
+    goOn(saved);
     if ("new" in query) navigate(documentLink(saved), { replace: true });
   }
   const { run, busy, error } = useAction(saveForm);
-  const save = () => run({ thenPublish: false });
-  const saveAndPublish = () => run({ thenPublish: true });
+  const save = () => run(() => toast("Saved"));
+  const saveAndPublish = () => run(offerPublishing);
+  const saveAndAsk = () => run(offerReview);
 
   useShortcut("s", () => {
     if (needed) save();
@@ -46,7 +46,7 @@ export function useSaving(draft, allowed, query) {
     if ("history" in query) navigate(documentLink(draft.saved));
     if (form.current) goToFault(form.current);
   }, [error]);
-  return { save, saveAndPublish, busy, error, form, needed, allowed };
+  return { save, saveAndPublish, saveAndAsk, busy, error, form, needed, allowed };
 }
 
 /** @param {HTMLFormElement} form */

@@ -22,7 +22,7 @@ export function Status({ of: standing }) {
  * An item of a list says so itself. A document says whether its newer draft equals what is live.
  * @param {Standing} standing
  */
-function isAheadOfLive({ version, liveVersion, sameAsLive, hasUnpublishedChanges }) {
+export function isAheadOfLive({ version, liveVersion, sameAsLive, hasUnpublishedChanges }) {
   return hasUnpublishedChanges ?? (version !== liveVersion && !sameAsLive);
 }
 

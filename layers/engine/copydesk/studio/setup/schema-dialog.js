@@ -9,6 +9,7 @@ import { ActionDialog, STAY_OPEN } from "../parts/dialog.js";
 import { Bullets, Notice } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
 import { applyProposal, isPending } from "../review/requests.js";
+import { askForReview } from "../reviews/ask.js";
 import { describeSchemaChanges, onTopOf } from "./schema-changes.js";
 
 /** @import { Children } from "../core/preact.js" */
@@ -42,6 +43,10 @@ export function SchemaDialog({ title, label, base, edit, kind, destructive, chil
   async function save() {
     const activity = proposal ?? (await propose(latest, rebased.edit));
     if (!isPending(activity)) return undefined;
+    if (activity.pending.needsApproval) {
+      askForApproval(activity);
+      return STAY_OPEN;
+    }
     if (!proposal && activity.impact?.length) {
       setProposal(activity);
       return STAY_OPEN;
@@ -106,6 +111,17 @@ async function propose(collection, { definition, renames }) {
   });
   if (activity.status === "failed") throw new Error(activity.summary);
   return activity;
+}
+
+/** @param {PendingActivity} activity */
+function askForApproval({ pending, impact = [] }) {
+  const note = html`
+    <${Notice} tone="warning">
+      <strong>This changes live documents, so someone else has to approve it.</strong>
+      <${Bullets} items=${impact.map(({ message }) => message)} />
+    <//>
+  `;
+  askForReview({ title: pending.title, token: pending.token, note });
 }
 
 /** @param {PendingActivity} activity */

@@ -26,6 +26,9 @@ import { Dialogs, Modal, showDialog } from "../parts/dialog.js";
 import { Missing } from "../parts/screen.js";
 import { LoadFailure } from "../parts/states.js";
 import { Toast } from "../parts/toast.js";
+import { useFreshInbox } from "../reviews/inbox.js";
+import { HeldBackWarning } from "../reviews/inbox-screen.js";
+import { ReviewsScreen } from "../reviews/screen.js";
 import { SetupScreen } from "../setup/setup.js";
 import { AuditScreen } from "../site/audit.js";
 import { ChangesScreen } from "../site/changes.js";
@@ -41,6 +44,7 @@ import { SessionEnded, SignIn } from "./sign-in.js";
 /** @type {{ name: string, role: Role, Screen: (props: ScreenProps) => Children }[]} */
 const SCREENS = [
   { name: "content", role: "viewer", Screen: ContentScreen },
+  { name: "reviews", role: "viewer", Screen: ReviewsScreen },
   { name: "audit", role: "viewer", Screen: AuditScreen },
   { name: "replace", role: "editor", Screen: ReplaceScreen },
   { name: "changes", role: "editor", Screen: ChangesScreen },
@@ -74,6 +78,7 @@ function Workspace() {
     // A link to the screen that is under the panel changes no route, but must still show that screen.
     if (covers && isOnScreenLink(event)) panelOpen.set(false);
   }
+  useFreshInbox();
   useShortcut("k", () => showDialog(Search));
   return html`
     <div class="workspace" onClick=${uncover}>
@@ -83,6 +88,7 @@ function Workspace() {
       ${roomy ? html`<${Navigation} onAssistant=${toggle} />` : html`<${PhoneBar} onAssistant=${toggle} />`}
       <main tabindex="-1" hidden=${covers}>
         ${refused && html`<${SessionEnded} />`}
+        <${HeldBackWarning} />
         <${CurrentScreen} key=${current.parts[0]} route=${current} />
       </main>
       ${open && html`<${Panel} />`}

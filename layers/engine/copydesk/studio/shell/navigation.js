@@ -9,6 +9,8 @@ import { capitalised, MODIFIER } from "../core/words.js";
 import { IconButton } from "../parts/buttons.js";
 import { showDialog } from "../parts/dialog.js";
 import { Icon, LOGO } from "../parts/icon.js";
+import { WaitingCount } from "../reviews/inbox-screen.js";
+import { INBOX_LINK } from "../reviews/links.js";
 import { places } from "./places.js";
 import { Search } from "./search.js";
 
@@ -70,6 +72,7 @@ function PlaceGroup({ heading, links }) {
     return html`
       <a class="place" href=${href} aria-current=${isCurrent && "page"}>
         <${Icon} name=${icon} /><span>${label}</span>
+        ${href === INBOX_LINK && html`<${WaitingCount} />`}
       </a>
     `;
   });

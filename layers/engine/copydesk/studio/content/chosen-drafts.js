@@ -1,0 +1,42 @@
+// Choosing drafts in a list, to ask for one review of them all.
+
+import { refKey } from "../core/api.js";
+import { html, useState } from "../core/preact.js";
+import { may } from "../core/session.js";
+import { count } from "../core/words.js";
+import { Button, IconButton } from "../parts/buttons.js";
+import { Checkbox } from "../parts/controls.js";
+import { isAheadOfLive } from "../parts/labels.js";
+import { refName } from "../parts/names.js";
+import { askForReview } from "../reviews/ask.js";
+
+/** @import { Listed } from "../core/wire.js" */
+
+/** The choice lasts through paging and filtering. `actions` is null while nothing is chosen. */
+export function useChosenDrafts() {
+  const [chosen, setChosen] = useState(/** @type {Listed[]} */ ([]));
+
+  /** @param {Listed} item */
+  function tickFor(item) {
+    const hasSomethingToReview = item.status === "draft" || isAheadOfLive(item);
+    if (!hasSomethingToReview || !may("editor")) return null;
+    const others = chosen.filter((each) => refKey(each) !== refKey(item));
+    return html`
+      <${Checkbox}
+        aria-label="Choose ${refName(item)}"
+        value=${others.length < chosen.length}
+        onChange=${(ticked) => setChosen(ticked ? [...others, item] : others)}
+      />
+    `;
+  }
+  function ask() {
+    const what = chosen.length === 1 ? refName(chosen[0]) : count(chosen.length, "draft");
+    askForReview({ title: `Publish ${what}`, documents: chosen });
+  }
+  const actions = html`
+    <span class="muted" role="status">${chosen.length} chosen</span>
+    <${IconButton} icon="x" label="Clear the choice" onClick=${() => setChosen([])} />
+    <${Button} kind="primary" onClick=${ask}>Ask for review…<//>
+  `;
+  return { tickFor, actions: chosen.length > 0 ? actions : null };
+}
