@@ -49,6 +49,60 @@ Parameters:
     MinValue: 0
     MaxValue: 100
     Default: 0
+  GitUrl:
+    Description: The https address of the site's repository. Blank to connect one in Studio, or to use none.
+    Type: String
+    AllowedPattern: "(https://[^\\s/@]+/\\S+)?"
+    ConstraintDescription: must start with https://, and hold no name or password
+    Default: ""
+  GitBranch:
+    Description: The branch that is live.
+    Type: String
+    Default: main
+  GitFolder:
+    Description: The repository's folder that holds the content. Blank is its top.
+    Type: String
+    Default: ""
+  GitMode:
+    Description: Whether a publish becomes a commit or a pull request.
+    Type: String
+    AllowedValues: [commit, pull-request]
+    Default: commit
+  GitForge:
+    Description: github, gitlab or gitea, for pull requests. Blank goes by the host's name.
+    Type: String
+    AllowedPattern: "(github|gitlab|gitea)?"
+    Default: ""
+  GitTokenArn:
+    Description: The full ARN of a Secrets Manager secret with the repository's token.
+    Type: String
+    AllowedPattern: "(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:[0-9]{12}:secret:.+-[A-Za-z0-9]{6})?"
+    ConstraintDescription: takes a secret's full ARN, never its value
+    Default: ""
+  GitAppId:
+    Description: A GitHub App's id, in place of a token.
+    Type: String
+    Default: ""
+  GitAppKeyArn:
+    Description: The full ARN of a Secrets Manager secret with that App's private key.
+    Type: String
+    AllowedPattern: "(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:[0-9]{12}:secret:.+-[A-Za-z0-9]{6})?"
+    ConstraintDescription: takes a secret's full ARN, never its value
+    Default: ""
+  GitWebhookSecretArn:
+    Description: The full ARN of a Secrets Manager secret with the forge's webhook secret. Blank to make one in Studio.
+    Type: String
+    AllowedPattern: "(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:[0-9]{12}:secret:.+-[A-Za-z0-9]{6})?"
+    ConstraintDescription: takes a secret's full ARN, never its value
+    Default: ""
+  GitLlmsTxtFile:
+    Description: Where llms.txt is written in the repository, such as static/llms.txt.
+    Type: String
+    Default: ""
+  GitJsonLdFile:
+    Description: Where the pages' JSON-LD is written in the repository, such as data/jsonld.json.
+    Type: String
+    Default: ""
   OidcIssuer:
     Description: An OpenID Connect issuer to sign in with. Blank to sign in with `copydesk token`.
     Type: String
@@ -114,6 +168,11 @@ Rules:
     Assertions:
       - Assert: !Equals [!Ref ProviderKeyArn, ""]
         AssertDescription: ProviderKeyArn is for anthropic, openai, gemini or openrouter.
+  GitAppNeedsItsKey:
+    RuleCondition: !Not [!Equals [!Ref GitAppId, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref GitAppKeyArn, ""]]
+        AssertDescription: GitAppId needs GitAppKeyArn.
   # In China AWS publishes the layer from other accounts, and only for x86_64. It lists none for GovCloud.
   RegionNeedsAWebAdapter:
     RuleCondition: !And
@@ -136,6 +195,9 @@ Conditions:
   UsesOpenrouter: !Equals [!Ref Provider, openrouter]
   MayUseBedrock: !And [!Condition HasAssistant, !Or [!Condition UsesBedrock, !Condition ChoosesInSetup]]
   HasProviderKey: !Not [!Equals [!Ref ProviderKeyArn, ""]]
+  HasGitToken: !Not [!Equals [!Ref GitTokenArn, ""]]
+  HasGitAppKey: !Not [!Equals [!Ref GitAppKeyArn, ""]]
+  HasGitWebhookSecret: !Not [!Equals [!Ref GitWebhookSecretArn, ""]]
   HasOidc: !Not [!Equals [!Ref OidcIssuer, ""]]
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   HasExistingTable: !Not [!Equals [!Ref ExistingTable, ""]]
@@ -166,6 +228,18 @@ Globals:
         COPYDESK_SITE_DEFAULT_LOCALE: !Ref DefaultLocale
         COPYDESK_URLS_STUDIO: !If [HasPublicUrl, !Sub "${PublicUrl}/studio/", ""]
         COPYDESK_REVIEW_APPROVALS: !Ref ReviewApprovals
+        COPYDESK_PUBLISHER_FUNCTION: !Sub ${AWS::StackName}-publisher
+        COPYDESK_GIT_URL: !Ref GitUrl
+        COPYDESK_GIT_BRANCH: !Ref GitBranch
+        COPYDESK_GIT_FOLDER: !Ref GitFolder
+        COPYDESK_GIT_MODE: !Ref GitMode
+        COPYDESK_GIT_FORGE: !Ref GitForge
+        COPYDESK_GIT_TOKEN: !Ref GitTokenArn
+        COPYDESK_GIT_APP_ID: !Ref GitAppId
+        COPYDESK_GIT_APP_KEY: !Ref GitAppKeyArn
+        COPYDESK_GIT_WEBHOOK_SECRET: !Ref GitWebhookSecretArn
+        COPYDESK_GIT_LLMS_TXT_FILE: !Ref GitLlmsTxtFile
+        COPYDESK_GIT_JSON_LD_FILE: !Ref GitJsonLdFile
         COPYDESK_ASSISTANT_ENABLED: !Ref EnableAssistant
         COPYDESK_ASSISTANT_PROVIDER: !If [ChoosesInSetup, "", !Ref Provider]
         COPYDESK_ASSISTANT_LIMITS_SITE_TOKENS_PER_MONTH: !Ref SiteTokensPerMonth
@@ -257,16 +331,20 @@ Resources:
           AWS_LWA_READINESS_CHECK_PATH: /api/health
           AWS_LWA_READINESS_CHECK_HEALTHY_STATUS: "200"
 
-  # It has no URL. A run starts nothing new after 50 s; the rest of the timeout is for what it has begun.
+  # It has no URL. A run starts nothing new after 50 s; the rest of the timeout is for what it has begun,
+  # such as 2,000 files of a first sync.
   Publisher:
     Type: AWS::Serverless::Function
     Properties:
       FunctionName: !Sub ${AWS::StackName}-publisher
       CodeUri: functions/publisher
       Handler: handler.handler
-      Timeout: 300
+      Timeout: 900
       Layers: [!Ref EngineLayer]
       Role: !GetAtt PublisherRole.Arn
+      Environment:
+        Variables:
+          COPYDESK_GIT_SEALING_SECRET: !Ref GitSealingSecret
       LoggingConfig: {LogGroup: !Ref PublisherLogs}
       # The next minute's run is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
@@ -305,6 +383,12 @@ Resources:
       Description: Encrypts the webhook's address and signing secret, for Copydesk's publisher.
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
+  GitSealingSecret:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: Opens the repository's token that an admin saves in Copydesk's Studio. Only the publisher reads it.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
@@ -327,6 +411,17 @@ Resources:
         Statement:
           - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt Logs.Arn}
           - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref SigningSecret}
+
+  # For the functions that leave work for the publisher, and for the publisher when it has more to do.
+  WakePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-publisher
 
   # For chat, and for the api function, where Setup saves a key and tests a provider.
   ModelPolicy:
@@ -370,7 +465,7 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "usage#*", "stop#*", "review#*", "reviews#*"]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "usage#*", "stop#*", "review#*", "reviews#*", "git#conflicts"]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
@@ -388,7 +483,7 @@ Resources:
                 Resource: "*"
                 Condition:
                   ForAnyValue:StringLike:
-                    dynamodb:LeadingKeys: ["live#*", schema, settings, "version#_*", "review#*", "reviews#*", due, notices, publisher]
+                    dynamodb:LeadingKeys: ["live#*", schema, settings, "version#_*", "review#*", "reviews#*", due, notices, publisher, git, "git#*", outbox, origin]
 
   ConfirmRole:
     Type: AWS::IAM::Role
@@ -396,7 +491,7 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref BasePolicy]
+      ManagedPolicyArns: [!Ref BasePolicy, !Ref WakePolicy]
       Policies:
         - PolicyName: table
           PolicyDocument:
@@ -407,13 +502,13 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*"]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*", git, "git#conflicts"]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, outbox]
 
   ApiRole:
     Type: AWS::IAM::Role
@@ -421,7 +516,7 @@ Resources:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
-      ManagedPolicyArns: [!Ref BasePolicy, !Ref ModelPolicy]
+      ManagedPolicyArns: [!Ref BasePolicy, !Ref ModelPolicy, !Ref WakePolicy]
       Policies:
         - PolicyName: table
           PolicyDocument:
@@ -432,49 +527,59 @@ Resources:
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "usage#*", "review#*", "reviews#*", due, notices, publisher]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "usage#*", "review#*", "reviews#*", due, notices, publisher, git, "git#conflicts", outbox]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher, git, outbox]
               - Effect: Allow
                 Action: [dynamodb:UpdateItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike: {dynamodb:LeadingKeys: ["stop#*"]}
-        - PolicyName: webhook
+        - PolicyName: webhooks
           PolicyDocument:
             Version: "2012-10-17"
-            Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref PublisherSecret}]
+            Statement:
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: [!Ref PublisherSecret, !If [HasGitWebhookSecret, !Ref GitWebhookSecretArn, !Ref AWS::NoValue]]
 
-  # Its one secret opens no provider's key, and signs no token or proposal.
+  # None of its secrets opens a provider's key, or signs a token or a proposal.
   PublisherRole:
     Type: AWS::IAM::Role
     Properties:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns: [!Ref WakePolicy]
       Policies:
         - PolicyName: publisher
           PolicyDocument:
             Version: "2012-10-17"
             Statement:
               - {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt PublisherLogs.Arn}
-              - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref PublisherSecret}
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource:
+                  - !Ref PublisherSecret
+                  - !Ref GitSealingSecret
+                  - !If [HasGitToken, !Ref GitTokenArn, !Ref AWS::NoValue]
+                  - !If [HasGitAppKey, !Ref GitAppKeyArn, !Ref AWS::NoValue]
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*", due, notices, publisher]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, "change#*", schema, settings, "review#*", "reviews#unfinished", due, notices, publisher, git, "git#files", "git#conflicts", outbox, origin]
               - Effect: Allow
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
                 Resource: !If [HasExistingTable, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}", !GetAtt Table.Arn]
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher]
+                    dynamodb:LeadingKeys: ["version#*", "list#*", "live#*", "lock#*", feed, changes, "change#*", schema, settings, "review#*", "reviews#*", due, notices, publisher, git, "git#files", "git#conflicts", outbox, origin]
 
 Outputs:
   StudioUrl:
@@ -488,4 +593,5 @@ Outputs:
     Value: !Ref Api
   PublisherFunction: {Value: !Ref Publisher}
   TableName: {Value: !If [HasExistingTable, !Ref ExistingTable, !Ref Table]}
+  GitSealingSecretArn: {Value: !Ref GitSealingSecret}
   SigningSecretArn: {Value: !Ref SigningSecret}

@@ -67,6 +67,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Topic]
 
+  SyncFailures:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The sync with the repository has failed for a quarter of an hour. Studio says why.
+      Namespace: Copydesk
+      MetricName: SyncFailures
+      Dimensions: [{Name: service, Value: !Ref Stack}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      EvaluationPeriods: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+
   PublisherStopped:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -220,6 +235,7 @@ Resources:
             ["Copydesk", "ServerErrors", "service", "${Stack}"],
             ["Copydesk", "ChatErrors", "service", "${Stack}"],
             ["Copydesk", "PublisherErrors", "service", "${Stack}"],
+            ["Copydesk", "SyncFailures", "service", "${Stack}"],
             ["Copydesk", "WebhookFailures", "service", "${Stack}"],
             ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-api"],
             ["AWS/Lambda", "Errors", "FunctionName", "${Stack}-chat"],

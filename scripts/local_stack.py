@@ -42,6 +42,8 @@ def serve(folder: Path) -> None:
             # The template takes these from resources, which SAM cannot resolve locally.
             "COPYDESK_AUTH_ENCRYPTION_SECRET": "",
             "COPYDESK_PUBLISHER_ENCRYPTION_SECRET": "",
+            "COPYDESK_PUBLISHER_FUNCTION": "",
+            "COPYDESK_GIT_SEALING_SECRET": "",
             "COPYDESK_URLS_CHAT": "",
             "COPYDESK_URLS_CONFIRM": "",
         }

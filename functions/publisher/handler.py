@@ -1,10 +1,12 @@
-"""Publishes what is due and sends the webhook's messages, each minute. It never calls a model."""
+"""Publishes what is due, sends the webhook's messages and syncs git. It never calls a model."""
 
 from copydesk.publisher import tick
 from copydesk.settings import Settings
 from copydesk.store.site import Site
+from copydesk.waking import lambda_waker
 
 site = Site(Settings.load())
+site.on_work_for_publisher = lambda_waker(site.settings.publisher)
 
 
 def handler(event: object, context: object) -> dict[str, list[str]]:

@@ -23,6 +23,7 @@ class Account:
         self.signing_secret = self.new_secret()
         self.encryption_secret = self.new_secret()
         self.publisher_secret = self.new_secret()
+        self.git_sealing_secret = self.new_secret()
 
     def client(self, service):
         return _client(service, self._moto)
@@ -48,6 +49,7 @@ class Account:
             "SigningSecret": self.signing_secret,
             "EncryptionSecret": self.encryption_secret,
             "PublisherSecret": self.publisher_secret,
+            "GitSealingSecret": self.git_sealing_secret,
         }
         return Template(known=known, **{"EnableAssistant": "true"} | parameters)
 

@@ -21,6 +21,9 @@ def asks(operation, request):
     match operation:
         case "GetSecretValue":
             return [Ask("secretsmanager:GetSecretValue", request["SecretId"])]
+        case "Invoke":
+            function = f"arn:aws:lambda:us-east-1:123456789012:function:{request['FunctionName']}"
+            return [Ask("lambda:InvokeFunction", function)]
         case "GetItem" | "UpdateItem":
             return [_on_table(operation, request["TableName"], [request["Key"]["pk"]["S"]])]
         case "Query":

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -112,6 +113,22 @@ class Emulated(Process):
         answer = await anyio.to_thread.run_sync(self.invoke, url_event(request, await request.body()))
         body = base64.b64decode(answer["body"]) if answer["isBase64Encoded"] else answer["body"]
         await Response(body, answer["statusCode"], answer["headers"])(scope, receive, send)
+
+
+class LambdaService(ThreadPoolExecutor):
+    """As an ASGI app it plays Lambda's API, and runs `publisher` apart from whoever invoked it."""
+
+    def __init__(self):
+        super().__init__(1)
+        self.publisher = None
+        self.runs = []
+
+    async def __call__(self, scope, receive, send):
+        request = Request(scope, receive)
+        assert request.url.path == "/2015-03-31/functions/site-publisher/invocations"
+        assert request.headers["x-amz-invocation-type"] == "Event"
+        self.runs.append(self.submit(self.publisher.invoke, {}, "failed"))
+        await Response(status_code=202)(scope, receive, send)
 
 
 def url_event(request, body):

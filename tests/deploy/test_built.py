@@ -18,10 +18,12 @@ from copydesk.cli.serving import served
 from copydesk.demo.sample import add_sample
 from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
-from tests.deploy.lambdas import Emulated, Streaming
+from tests.deploy.lambdas import Emulated, LambdaService, Streaming
 from tests.deploy.template import ROOT, Template
+from tests.support.gitea import wait_for
 from tests.support.receiver import PRIVATE_PATH, MockReceiver
 from tests.support.vendors import AnthropicMock, Say, Silence
+from tests.sync.sites import FILES, A, B
 
 pytestmark = pytest.mark.packaged
 
@@ -34,7 +36,7 @@ RENAME = Say(calls=[("find_and_replace", {"find": "Standard Service", "replace":
 class Running:
     """Cold processes with the template's settings, on one moto server."""
 
-    def __init__(self, account, stack, **parameters):
+    def __init__(self, account, stack, with_sample=True, **parameters):
         self.model = stack.enter_context(AnthropicMock())
         parameters |= {"Provider": "anthropic", "ProviderKeyArn": account.new_secret(self.model.key)}
         self._stack = stack
@@ -45,7 +47,8 @@ class Running:
         self._template = account.template(urls, **parameters)
         self.api = stack.enter_context(Emulated("Api", *self._function("Api")))
         self.settings = Settings.load(self._function("Api")[1])
-        add_sample(Site(self.settings))
+        if with_sample:
+            add_sample(Site(self.settings))
         self.token = access_token(self.settings, "admin")
         headers = {"authorization": f"Bearer {self.token}"}
         self.http = stack.enter_context(
@@ -160,6 +163,52 @@ def test_an_approved_review_goes_live_once_at_its_time_and_the_webhook_is_told(a
         logs = site.api.log + publishers[0].log + publishers[1].log
         for private in ("Classic", "A new name", "example.com", PRIVATE_PATH, secret):
             assert private not in logs
+
+
+def test_edits_go_both_ways_with_gitea_and_each_wakes_the_publisher(account, gitea, monkeypatch):
+    repository = gitea.repository(FILES)
+    parameters = {
+        "GitUrl": repository.url,
+        "GitFolder": "content",
+        "GitTokenArn": account.new_secret(repository.token),
+        "GitWebhookSecretArn": account.new_secret("the forge's secret"),
+    }
+    with ExitStack() as stack:
+        service = stack.enter_context(LambdaService())
+        monkeypatch.setenv("AWS_ENDPOINT_URL_LAMBDA", stack.enter_context(served(service)))
+        site = Running(account, stack, with_sample=False, **parameters)
+        service.publisher = site.start_publisher()
+
+        def post(path, body=None):
+            return site.http.post(path, json=body).raise_for_status().json()
+
+        def confirm(card):
+            return post(site.settings.urls.confirm, {"token": card["pending"]["token"]})["changeId"]
+
+        def live(slug):
+            return site.http.get(f"/api/live/docs/{slug}").text
+
+        def is_at_rest():
+            status = site.http.get("/api/sync").json()
+            is_level = (status["commit"], status["waiting"]) == (repository.head(), 0)
+            return is_level and all(run.done() for run in service.runs)
+
+        post("/api/sync")
+        wait_for(lambda: "Acme makes" in live("a"), "the first sync")
+        change = confirm(post("/api/proposals/replace", {"find": "Acme", "replace": "Zenith"}))
+        wait_for(is_at_rest, "the first run to end")
+        confirm(post(f"/api/changes/{change}/publish"))
+        wait_for(lambda: repository.read(A) == FILES[A].replace("Acme", "Zenith"), "the push")
+        wait_for(is_at_rest, "the second run to end")
+
+        repository.add_webhook(f"{site.http.base_url}api/sync/webhook", "the forge's secret")
+        repository.edit(B, "Lamps", "Lanterns")
+        wait_for(lambda: "Lanterns" in live("b"), "the developer's edit")
+        wait_for(is_at_rest, "the last run to end")
+
+        assert len(repository.titles()) == 3
+        assert all(run.result() == {"failed": []} for run in service.runs)
+        assert repository.token not in site.api.log + site.confirm.log + service.publisher.log
 
 
 def test_stop_reaches_a_chat_in_another_process_while_its_client_stays_connected(site):

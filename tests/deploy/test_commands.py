@@ -17,7 +17,9 @@ from copydesk.publisher import tick
 from copydesk.store.site import Site
 from copydesk.store.table import Key, Put, Remove
 from copydesk.testing import ScriptedProvider, access_token
-from tests.support.desk import SECRET, settings_for
+from tests.support.desk import SECRET, Desk, settings_for
+from tests.support.forges import MockGitHub
+from tests.sync.sites import FILES
 
 
 def run(*arguments):
@@ -70,6 +72,25 @@ def test_a_stacks_name_is_enough_to_fill_it_sign_in_and_check_it(account, serve,
         6,
         2,
     )
+
+
+@pytest.mark.long
+def test_a_stack_is_synced_with_the_token_that_only_its_publisher_can_open(account, tmp_path, monkeypatch):
+    template = account.template()
+    variables = template.function("Api")["Environment"] | {"COPYDESK_PUBLISHER_FUNCTION": ""}
+    create_stack(account, "synced", template.outputs() | {"ApiFunction": "synced-api"}, variables)
+    publisher = Site(Settings.load(template.function("Publisher")["Environment"]))
+    with MockGitHub(tmp_path / "site.git", FILES) as forge, Desk(Settings.load(variables)) as desk:
+        with monkeypatch.context() as on_lambda:
+            on_lambda.setenv("AWS_LAMBDA_FUNCTION_NAME", "synced-api")
+            tick(publisher)
+            desk.ok("PUT", "/api/settings/git", {"url": forge.url, "folder": "content", "token": forge.token})
+            tick(publisher)
+            test = desk.ok("GET", "/api/settings/git")["test"]
+            desk.ok("POST", "/api/settings/git/connect", {"testId": test["id"]})
+
+        assert "Pulled 3 files" in run("sync", "--stack", "synced").stdout
+        assert "Acme makes" in desk.live("docs/a")["body"]
 
 
 @pytest.mark.parametrize(

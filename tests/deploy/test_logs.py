@@ -57,7 +57,7 @@ def test_a_request_is_one_line_under_its_id_and_its_routes_pattern(desk, lines):
 
 def test_a_run_of_the_publisher_is_one_line_and_a_failure_is_counted_but_not_quoted(desk, lines, monkeypatch):
     publisher.tick(desk.site)
-    monkeypatch.setitem(publisher._DUTIES, "webhook", lambda site, deadline: int("private words"))
+    monkeypatch.setattr(publisher, "send_notices", lambda site, deadline: int("private words"))
     publisher.tick(desk.site)
     sound, error, failed = lines
     assert (sound["message"], sound["failed"], "_aws" in sound) == ("tick", [], False)

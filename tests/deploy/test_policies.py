@@ -11,6 +11,8 @@ from tests.deploy.workout import FUNCTIONS, Workout
 
 pytestmark = pytest.mark.long
 
+GIT_PARTITIONS = ("git", "git#files", "git#conflicts", "outbox", "origin")
+
 
 @pytest.fixture(scope="module")
 def workout(moto, tmp_path_factory):
@@ -41,12 +43,23 @@ def test_a_role_is_granted_nothing_that_its_function_does_not_use(workout, funct
 
 @pytest.mark.parametrize(
     "guarded",
-    ["live#*", "schema", "settings", "version#_*", "review#*", "reviews#*", "due", "notices", "publisher"],
+    [
+        "live#*",
+        "schema",
+        "settings",
+        "version#_*",
+        "review#*",
+        "reviews#*",
+        "due",
+        "notices",
+        "publisher",
+        *GIT_PARTITIONS,
+    ],
 )
 def test_chat_is_denied_the_writes_of_the_others_even_with_a_careless_grant(workout, guarded):
     writes = [
         ask
-        for ask in workout.asked["Api"] | workout.asked["Confirm"]
+        for ask in workout.asked["Api"] | workout.asked["Confirm"] | workout.asked["Publisher"]
         if like(ask.action, ["*:PutItem", "*:DeleteItem"]) and any(like(key, guarded) for key in ask.keys)
     ]
     careless = [*workout.template.statements("Chat"), {"Effect": "Allow", "Action": "*", "Resource": "*"}]
@@ -66,7 +79,23 @@ def test_the_publisher_can_read_no_secret_that_signs_or_that_opens_a_models_key(
         "COPYDESK_AUTH_ENCRYPTION_SECRET",
         "COPYDESK_LLM_ANTHROPIC_API_KEY",
     } < secrets.keys()
-    assert readable == ["COPYDESK_PUBLISHER_ENCRYPTION_SECRET"]
+    assert readable == ["COPYDESK_PUBLISHER_ENCRYPTION_SECRET", "COPYDESK_GIT_SEALING_SECRET"]
+
+
+@pytest.mark.parametrize(
+    ("secret", "reader"),
+    [
+        ("GitTokenArn", "Publisher"),
+        ("GitAppKeyArn", "Publisher"),
+        ("GitSealingSecret", "Publisher"),
+        ("GitWebhookSecretArn", "Api"),
+    ],
+)
+def test_each_secret_of_the_repository_has_one_reader(secret, reader):
+    template = Template(known={secret: "its-arn"}, EnableAssistant="true")
+    ask = Ask("secretsmanager:GetSecretValue", "its-arn")
+    assert [name for name in FUNCTIONS if allowed(template.statements(name), ask)] == [reader]
+    assert "its-arn" in template.function(reader)["Environment"].values()
 
 
 def test_only_functions_that_call_a_model_may_use_bedrock_and_only_when_it_can_be_chosen():

@@ -13,7 +13,7 @@ from copydesk.settings import setting_paths, variable_name
 from tests.deploy.template import ROOT, Template
 
 ARN = "arn:aws:secretsmanager:us-east-1:123456789012:secret:name-AbCdEf"
-KNOWN = {"SigningSecret": ARN, "EncryptionSecret": ARN, "PublisherSecret": ARN}
+KNOWN = dict.fromkeys(["SigningSecret", "EncryptionSecret", "PublisherSecret", "GitSealingSecret"], ARN)
 KNOWN |= {f"{name}Url.FunctionUrl": f"https://{name.lower()}.example/" for name in ("Api", "Chat", "Confirm")}
 FUNCTIONS = ("Api", "Chat", "Confirm", "Publisher")
 PROVIDERS = Template().raw["Parameters"]["Provider"]["AllowedValues"]
@@ -40,6 +40,17 @@ def test_every_function_knows_how_many_approvals_are_needed_and_where_studio_is(
     template = Template(known=KNOWN, ReviewApprovals=2, PublicUrl="https://cms.example")
     given = Settings.load(template.function(function)["Environment"])
     assert (given.review.approvals, given.urls.studio) == (2, template.outputs()["StudioUrl"])
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_every_function_knows_the_repository_and_only_the_publisher_the_sealing_secret(function):
+    git = {"url": "https://git.example/a/b.git", "branch": "live", "folder": "content", "forge": "gitea"}
+    git |= {"mode": "pull-request"}
+    template = Template(known=KNOWN, **{f"Git{name.title()}": value for name, value in git.items()})
+    given = Settings.load(template.function(function)["Environment"])
+    assert given.git.to_json().items() >= git.items()
+    assert bool(given.git.sealing_secret) == (function == "Publisher")
+    assert given.publisher.function == template.properties("Publisher")["FunctionName"]
 
 
 @pytest.mark.parametrize("provider", [name for name in PROVIDERS if name != "setup"])

@@ -16,10 +16,13 @@ from copydesk.demo.sample import add_sample
 from copydesk.publisher import tick
 from copydesk.store.site import Site
 from copydesk.testing import access_token, read_events
+from copydesk.waking import lambda_waker
 from tests.deploy.iam import asks
 from tests.support.desk import ref
+from tests.support.forges import MockGitHub
 from tests.support.receiver import MockReceiver
 from tests.support.vendors import AnthropicMock, Say
+from tests.sync.sites import FILES, A
 
 WEB_FUNCTIONS = ("Api", "Chat", "Confirm")
 FUNCTIONS = (*WEB_FUNCTIONS, "Publisher")
@@ -76,6 +79,9 @@ class Workout:
             self._colleagues_token = access_token(self._settings("Api"), "editor", "colleague@example.com")
             self._clients = {name: stack.enter_context(self._client(name)) for name in WEB_FUNCTIONS}
             self._publishers_site = Site(self._settings("Publisher"))
+            self._publishers_site.on_work_for_publisher = lambda_waker(
+                self._publishers_site.settings.publisher
+            )
             stack.enter_context(self._noting_aws_calls())
             self._settings_and_pages()
             self._documents()
@@ -87,6 +93,9 @@ class Workout:
             self._reviews()
             self._schedules()
             self._webhook()
+            # There the api function cannot open the token that it seals.
+            stack.enter_context(mock.patch.dict(os.environ, AWS_LAMBDA_FUNCTION_NAME="site"))
+            self._repository(stack.enter_context(MockGitHub(folder / "site.git", FILES)))
 
     def _settings_and_pages(self):
         for function in WEB_FUNCTIONS:
@@ -224,6 +233,51 @@ class Workout:
         for line in ("GET /api/publisher", "GET /api/settings/webhook", "DELETE /api/settings/webhook"):
             self._api(line)
 
+    def _repository(self, forge):
+        """Connected in Setup. Edits go both ways, one of them conflicts, and one takes a pull request."""
+        self._api("PATCH /api/settings/git/files", {"llmsTxtFile": "static/llms.txt"})
+        self._connect(forge, "commit")
+        self._confirm(self._replacing("Lamps", "Lights"))
+        self._publish_on_schedule(self._replacing("Bells ring", "Bells chime"))
+        self._save_live("added", "A new page.")
+        self._confirm(self._api("POST /api/proposals/unpublish", {"documents": [ref("pages/added")]}).json())
+
+        self._publish_now(self._review_of(self._replacing("10 euros", "11 euros")))
+        forge.repository.edit(A, "10 euros", "12 euros")
+        self._tick()
+        [conflict] = self._api("GET /api/sync").json()["conflicts"]
+        self._confirm(self._call("publish_documents", {"documents": [ref("docs/b")]}))
+        self._call("get_review", {"id": conflict["reviewId"]})
+        self._api(f"DELETE /api/reviews/{conflict['reviewId']}")
+        self._tick()
+
+        self._connect(forge, "pull-request")
+        self._publish_now(self._review_of(self._replacing("Welcome", "Hello")))
+        self._tick()
+        secret = self._api("POST /api/settings/git/webhook-secret").json()["webhook"]["secret"]
+        self._clients["Api"].post("/api/sync/webhook", headers={"x-gitlab-token": secret}).raise_for_status()
+        assert "error" not in self._api("POST /api/sync").json()
+        self._api("POST /api/settings/git/test")
+        for path in ("/api/settings/git/candidate", "/api/settings/git"):
+            self._api(f"DELETE {path}")
+
+    def _connect(self, forge, mode):
+        wanted = {
+            "url": forge.url,
+            "folder": "content",
+            "token": forge.token,
+            "forge": "github",
+            "mode": mode,
+        }
+        self._api("PUT /api/settings/git", wanted)
+        self._tick()
+        test = self._api("GET /api/settings/git").json()["test"]
+        self._api("POST /api/settings/git/connect", {"testId": test["id"]})
+        self._tick()
+
+    def _publish_now(self, review):
+        self._confirm(self._api(f"POST {review}/publish", {"revision": 1}).json())
+
     def _save_live(self, slug, body, version=0):
         content = {"fields": {"title": "A title"}, "body": body, "basedOnVersion": version}
         saved = self._api(f"PUT /api/content/pages/{slug}", content).json()
@@ -308,6 +362,8 @@ class Workout:
 
         def noted(client, operation, request):
             self.asked[self._running].update(asks(operation, request))
+            if operation == "Invoke":  # the workout runs the publisher itself
+                return {}
             answer = call(client, operation, request)
             # Each function loses the answer to one commit, and has to find out whether it landed.
             if self._running not in unlucky and "TransactItems" in request and "'feed'" in str(request):

@@ -55,11 +55,11 @@ def wait_until(condition):
 
 @pytest.mark.parametrize("error", [Unavailable("It is down."), ZeroDivisionError()])
 def test_a_duty_that_fails_does_not_stop_the_next(team, monkeypatch, error):
-    monkeypatch.setattr(publisher, "_DUTIES", {"first": mock.Mock(side_effect=error)} | publisher._DUTIES)
-    due(team)
-    assert publisher.tick(team.desk.site) == {"first": error}
-    assert team.texts("pages/a") == (RENAMED, RENAMED)
-    assert health(team)["failed"] == ["first"]
+    monkeypatch.setattr(publisher, "publish_due", mock.Mock(side_effect=error))
+    monkeypatch.setattr(publisher, "send_notices", mock.Mock())
+    assert publisher.tick(team.desk.site) == {"publishing": error}
+    publisher.send_notices.assert_called_once()
+    assert health(team)["failed"] == ["publishing"]
 
 
 def test_a_run_that_is_out_of_time_leaves_the_work_to_the_next(team):

@@ -17,6 +17,7 @@ from copydesk.providers.selection import Catalogue
 from copydesk.settings import Settings
 from copydesk.store.site import Site
 from copydesk.tools.tool import Tool
+from copydesk.waking import lambda_waker
 from copydesk.web.auth.cross_site import guards_by_origin
 from copydesk.web.auth.sign_in import SignIn
 from copydesk.web.dependencies import Services
@@ -66,7 +67,9 @@ def create_app(
     tools: Sequence[Tool] = (),
 ) -> FastAPI:
     """An ASGI app with every route, or one function's. `providers` and `tools` join the built-in ones."""
-    return app_for(Site(settings or Settings.load()), function=function, providers=providers, tools=tools)
+    site = Site(settings or Settings.load())
+    site.on_work_for_publisher = lambda_waker(site.settings.publisher)
+    return app_for(site, function=function, providers=providers, tools=tools)
 
 
 def app_for(

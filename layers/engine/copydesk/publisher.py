@@ -1,4 +1,4 @@
-"""The work that no request asks for: publishing what is due, and sending the webhook's notices.
+"""The work that no request asks for: publishing what is due, sending the webhook's notices, and syncing git.
 
 Lambda's schedule, `copydesk dev` and `copydesk publish-due` all call `tick`. Each duty finds its work in the
 table and is safe to repeat, so a run may be missed, doubled or killed.
@@ -6,9 +6,10 @@ table and is safe to repeat, so a run may be missed, doubled or killed.
 
 import time
 from collections.abc import Callable
-from functools import partial
 
 from copydesk import telemetry
+from copydesk.operations.connect_git import answer_setup
+from copydesk.operations.keep_in_sync import MakeRoom, keep_in_sync
 from copydesk.operations.publish_due import publish_due
 from copydesk.operations.send_webhooks import send_notices
 from copydesk.store.heartbeat import record_run
@@ -17,14 +18,10 @@ from copydesk.store.site import Site
 # What a run may take when the next one is a minute away.
 USUAL_SEC = 50
 
-# In order of importance. Each takes a deadline on the monotonic clock, and starts nothing new after it.
-_DUTIES: dict[str, Callable[[Site, float], None]] = {
-    "publishing": publish_due,
-    "webhook": send_notices,
-}
 
-
-def tick(site: Site, seconds: float = USUAL_SEC) -> dict[str, Exception]:
+def tick(
+    site: Site, seconds: float = USUAL_SEC, *, make_room: MakeRoom | None = None
+) -> dict[str, Exception]:
     """Does what is due, and answers the error of each duty that failed. That does not stop the rest."""
     log = telemetry.RequestLog()
     deadline = time.monotonic() + seconds
@@ -38,9 +35,11 @@ def tick(site: Site, seconds: float = USUAL_SEC) -> dict[str, Exception]:
             telemetry.count("PublisherErrors")
             failures[name] = error
 
-    for name, duty in _DUTIES.items():
-        attempt(name, partial(duty, site, deadline))
-    attempt("heartbeat", partial(record_run, site.store.table, list(failures)))
+    attempt("publishing", lambda: publish_due(site, deadline))
+    attempt("webhook", lambda: send_notices(site, deadline))
+    attempt("repository setup", lambda: answer_setup(site, deadline))
+    attempt("sync", lambda: keep_in_sync(site, deadline, make_room))
+    attempt("heartbeat", lambda: record_run(site.store.table, list(failures)))
 
     log.facts["failed"] = list(failures)
     log.write("tick")

@@ -159,6 +159,8 @@ class PublisherSettings(Shape):
     """`tick_sec` is how often `copydesk dev` looks for what is due. On AWS it is each minute."""
 
     tick_sec: Annotated[float, Field(gt=0, le=3600)] = 60
+    # The Lambda function to invoke when there is work that should not wait for the next minute.
+    function: str | None = None
     # Encrypts the webhook in place of the secrets under `auth`.
     encryption_secret: LongSecret | None = None
 

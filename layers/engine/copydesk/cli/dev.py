@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from copydesk.cli.context import DEFAULT_PORT, is_this_machine, load_settings
+from copydesk.cli.output import say
 from copydesk.demo.sample import add_sample, is_sample, sample
+from copydesk.demo.sample.removal import remove_sample
 from copydesk.errors import Conflict
 from copydesk.store.site import Site
 
@@ -39,15 +41,24 @@ def dev(
 
 @contextmanager
 def _publisher_running(site: Site) -> Iterator[None]:
-    """Does what is due now, and again every `publisher.tickSec`, for as long as the block runs."""
+    """Runs the publisher now, every `publisher.tickSec` and whenever it is woken, while the block runs."""
     from copydesk.publisher import tick
 
     stopping = threading.Event()
+    woken = threading.Event()
+    site.on_work_for_publisher = woken.set
+
+    def make_room() -> list[str]:
+        sentences = remove_sample(site)
+        for sentence in sentences:
+            say(sentence)
+        return sentences
 
     def keep_ticking() -> None:
         while not stopping.is_set():
-            tick(site)  # logs its own failures
-            stopping.wait(site.settings.publisher.tick_sec)
+            tick(site, make_room=make_room)  # logs its own failures
+            woken.wait(site.settings.publisher.tick_sec)
+            woken.clear()  # before the run, so that a wake during it causes another
 
     thread = threading.Thread(target=keep_ticking, name="publisher", daemon=True)
     thread.start()
@@ -55,6 +66,7 @@ def _publisher_running(site: Site) -> Iterator[None]:
         yield
     finally:
         stopping.set()
+        woken.set()
         thread.join(_STOPPING_SEC)
 
 
@@ -62,6 +74,8 @@ def _prepared_site(empty: bool) -> Site:
     site = Site(load_settings(defaults=_DEFAULTS, make_secret=True))
     if site.settings.table:
         _create_table_if_local(site)
+    if site.git_connection():
+        return site
     if not empty and not site.store.schemas.all():
         with suppress(Conflict):  # another process on the same table got there first
             add_sample(site)

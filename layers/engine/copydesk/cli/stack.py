@@ -17,22 +17,25 @@ _CONFIG = Config(connect_timeout=5, read_timeout=15, retries={"mode": "standard"
 
 def stack_settings(stack: str) -> Settings:
     """The api function's own settings, with no local file or variable mixed in."""
-    function = _call("lambda", "get_function_configuration", FunctionName=_output(stack, "ApiFunction"))
+    function = _call("lambda", "get_function_configuration", FunctionName=_outputs(stack)["ApiFunction"])
     if "Variables" not in function.get("Environment", {}):
         raise Unavailable(f"The settings of {stack} cannot be read. Your AWS identity may lack kms:Decrypt.")
-    return Settings.load(function["Environment"]["Variables"], file=Path(os.devnull))
+    variables = function["Environment"]["Variables"]
+    # Only the publisher is told of this secret, and `copydesk sync` does the publisher's work.
+    variables["COPYDESK_GIT_SEALING_SECRET"] = _outputs(stack).get("GitSealingSecretArn", "")
+    return Settings.load(variables, file=Path(os.devnull))
 
 
 def stack_url(stack: str) -> str:
-    return _output(stack, "StudioUrl").removesuffix("/studio/")
+    return _outputs(stack)["StudioUrl"].removesuffix("/studio/")
 
 
 @cache
-def _output(stack: str, name: str) -> str:
+def _outputs(stack: str) -> dict[str, str]:
     found = _call("cloudformation", "describe_stacks", StackName=stack)["Stacks"][0]
-    for output in found.get("Outputs", ()):
-        if output["OutputKey"] == name:
-            return str(output["OutputValue"])
+    outputs = {each["OutputKey"]: each["OutputValue"] for each in found.get("Outputs", ())}
+    if outputs.keys() >= {"ApiFunction", "StudioUrl"}:
+        return outputs
     raise NotFound(f"{stack} is not a finished deployment of Copydesk. Its status is {found['StackStatus']}.")
 
 

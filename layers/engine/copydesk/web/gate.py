@@ -17,6 +17,8 @@ from copydesk.wire import TOO_DEEP, unfit
 
 # Lambda's own limit is 6 MB, for the request and its envelope.
 MAX_REQUEST_BYTES = 5_000_000
+# A forge's event may be a form, or hold any number of values. Its route reads only the signature.
+_TAKES_ANY_BODY = "/api/sync/webhook"
 
 
 class Gate:
@@ -91,7 +93,8 @@ async def _checked_body(request: Request) -> bytes:
                 raise TooLarge(f"A request is at most {MAX_REQUEST_BYTES:,} bytes.")
     except ClientDisconnect:
         raise BadRequest("The request ended before its body did.") from None
-    if body and request.method in ("POST", "PUT", "PATCH"):
+    route_path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
+    if body and request.method in ("POST", "PUT", "PATCH") and route_path != _TAKES_ANY_BODY:
         # A form on another site can post text, but it cannot post this type.
         media_type, _, _ = request.headers.get("content-type", "").partition(";")
         if media_type.strip().lower() != "application/json":
