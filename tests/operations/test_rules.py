@@ -118,6 +118,14 @@ def test_a_rename_is_told_first_and_carries_drafts_and_live_versions_apart(desk,
     assert desk.ok("GET", SCHEMA)["fields"][1]["name"] == "blurb"
 
 
+def test_undoing_a_rename_flags_no_number_as_gone(desk):
+    desk.save("shops/a", {"blurb": "Open 9 to 5"})
+    card = propose(desk, [field("summary")], blurb="summary").json()
+    assert desk.confirm(card, skip=card["documents"]).status_code == 400
+    desk.confirmed(card)
+    assert "flags" not in undo_latest(desk).json()
+
+
 def test_a_rename_leaves_no_document_behind(desk, shops):
     desk.ok("PUT", "/api/locks/shops/live", email="other@example.com")
     answer = propose(desk, [field("summary")], blurb="summary")

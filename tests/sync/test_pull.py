@@ -114,6 +114,20 @@ def test_a_folder_that_has_vanished_removes_no_page(site):
     assert ("No page was removed" in site.status()["error"], listed(site)) == (True, ["a", "b"])
 
 
+def test_connecting_another_branch_pushes_nothing_of_the_first(site, connect):
+    site.repository.set_branch("next", site.repository.head())
+    site.repository.remove(A)
+    site.repository.edit(B, "ring", "chime")
+    site.sync()
+    other = connect(GIT_BRANCH="next")
+    other.sync()
+    assert (len(site.repository.log("next")), other.texts("docs/a")[1], other.texts("docs/b")[1]) == (
+        1,
+        PAGE,
+        OTHER,
+    )
+
+
 def test_a_sync_needs_no_approval(connect):
     site = connect(REVIEW_APPROVALS=1)
     site.sync()

@@ -53,6 +53,7 @@ class _Batch:
     files: dict[Ref, str] = field(default_factory=dict)
     seen: dict[str, KnownFile | None] = field(default_factory=dict)
     problems: dict[str, str | None] = field(default_factory=dict)
+    gone: list[Ref] = field(default_factory=list)
 
 
 class _Pull:
@@ -187,6 +188,7 @@ class _Pull:
                 batch.seen[file] = None
         for ref, document in self._unless_waiting(list(gone)).items():
             batch.seen[gone[ref]] = None
+            batch.gone.append(ref)
             edit = incoming.removal(self._store, document, self._set_aside) if document else None
             if edit:
                 batch.edits.append(edit)
@@ -230,8 +232,19 @@ class _Pull:
             if isinstance(outcome.error, Stale | Locked):  # the next run will find it free
                 del batch.seen[path]
                 self._is_settled = False
+        for ref in batch.gone:
+            self._note_gone(ref, batch)
         self._store.manifest.update(batch.seen)
         self._run.note_problems(batch.problems)
+
+    def _note_gone(self, ref: Ref, batch: _Batch) -> None:
+        """No version is that file's any more, so connecting another branch does not push its removal.
+
+        Its text stays, for the layout of a page that comes back.
+        """
+        source = self._store.source_files.get(ref)
+        if source and source.file in batch.seen:
+            self._store.source_files.put(replace(source, version=0))
 
     def _commit(self, edits: Sequence[Edit], batch: _Batch, done: int, total: int) -> list[Plan | Refusal]:
         def on_progress(handled: int, _: int) -> None:

@@ -13,6 +13,7 @@ from copydesk.content.fields import Collection, Field
 from copydesk.content.style import StyleGuide
 from copydesk.content.values import is_empty, leaves, slots
 from copydesk.store.site import Site
+from copydesk.wire import same
 from copydesk.wording import first_few
 from copydesk.writes.breakage import broken_anchors, broken_structure
 from copydesk.writes.differences import as_text, comparisons
@@ -56,7 +57,7 @@ class Flagger:
         if plan.ref.is_site_part:
             before = words_of_a_model(plan.content_before)
             return self._text_flags((), before, words_of_a_model(plan.after.content))
-        if plan.edit.has(CarryValues):  # the values only move
+        if plan.edit.has(CarryValues) or _only_renames(plan):
             return []
         found = [
             *self._slug_flags(plan),
@@ -97,6 +98,20 @@ class Flagger:
             instead = f"; it prefers “{banned.use}”" if banned.use else ""
             found.append(Flag("style", f"Adds “{banned.term}”, which the style guide bans{instead}."))
         return found
+
+
+def _only_renames(plan: Plan) -> bool:
+    """Whether a person's edit puts the same values under other names, as undoing a field's rename does."""
+    if plan.actor.source == "ai":
+        return False
+    for before, after in comparisons(plan):
+        old = dict(leaves(before.fields))
+        new = dict(leaves(after.fields))
+        if before.body != after.body or not same(before.seo, after.seo) or old.keys() == new.keys():
+            return False
+        if not same(list(old.values()), list(new.values())):
+            return False
+    return True
 
 
 def _publishing_flags(plan: Plan) -> Iterator[Flag]:
