@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from copydesk.store.site import Site
 from copydesk.writes.commit import commit_plan
 from copydesk.writes.edit import Edit, Publish, Replace
 from copydesk.writes.planner import Planner
-from tests.files.folders import read_files, write_files
+from tests.files.folders import OTHER, read_files, tours, write_files
+
+SECRET = "a secret that signs the proposals of these tests"
 
 
 @dataclass
@@ -42,6 +45,29 @@ class Repo:
     def get(self, name, locale=None):
         return self.site.store.documents.latest(self.ref(name, locale))
 
+    def live(self, name):
+        """The live body, or None."""
+        document = self.site.store.live.get(self.ref(name))
+        return document.content.body if document else None
+
+    def reword(self, name, old, new, **options):
+        self.edit(name, self.get(name).content.body.replace(old, new), **options)
+
+    def change_file(self, file, old, new):
+        text = read_files(self.folder)[file]
+        assert old in text
+        write_files(self.folder, {file: text.replace(old, new)})
+
+    def round_trip(self):
+        """Imports and exports without a conflict, and gives the folder's files."""
+        for report in (self.bring_in(), self.export()):
+            assert (report.conflicts, report.failed) == ([], [])
+        return read_files(self.folder)
+
+    def clone(self, name):
+        """The same site with a copy of the folder."""
+        return Repo(self.site, shutil.copytree(self.folder, self.folder.with_name(name)))
+
     def do(self, name, *steps, locale=None):
         latest = self.get(name, locale)
         change = Edit(ref=self.ref(name, locale), based_on=latest.version if latest else 0, steps=steps)
@@ -61,4 +87,13 @@ class Repo:
 
 @pytest.fixture
 def repo(tmp_path):
-    return Repo(Site(Settings(data_dir=tmp_path / "store")), tmp_path / "content")
+    return Repo(
+        Site(Settings(data_dir=tmp_path / "store", auth={"jwt_secret": SECRET})), tmp_path / "content"
+    )
+
+
+@pytest.fixture
+def boats(repo):
+    """Two imported pages."""
+    assert repo.bring_in({"tours.md": tours(), "contact.md": OTHER}).ok
+    return repo

@@ -11,3 +11,15 @@ def read_files(folder):
 
 def page(matter="title: A", body="Text\n"):
     return f"---\n{matter}\n---\n\n{body}"
+
+
+TOURS = "Boats leave at nine.\n\nA ticket costs 10 euros.\n\nDogs are welcome on deck.\n"
+OTHER = page("title: Contact", "Write to us, or come by the office.\n")
+
+
+def tours(*changes, matter="title: Tours"):
+    """The file of the tours page, with each pair's first wording changed to its second."""
+    body = TOURS
+    for old, new in changes:
+        body = body.replace(old, new)
+    return page(matter, body)

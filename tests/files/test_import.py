@@ -170,8 +170,8 @@ def test_a_moved_file_keeps_its_document_and_a_removed_one_is_reported(repo):
     (repo.folder / "docs/a.md").rename(repo.folder / "docs/a.mdx")
     (repo.folder / "docs/b.md").unlink()
     report = repo.bring_in()
-    assert (report.unchanged, report.missing) == (["docs/a.mdx"], ["docs/b.md"])
-    assert set(repo.exported()) == {"docs/a.mdx", "docs/b.md"}
+    assert (report.unchanged, list(dict(report.removed))) == (["docs/a.mdx"], ["docs/b.md"])
+    assert set(repo.exported()) == {"docs/a.mdx"}
 
 
 def test_a_page_edited_during_the_import_fails_alone(repo):

@@ -21,7 +21,8 @@ def export_site(
         bool, typer.Option("--current", help="Write every latest version, published or not.")
     ] = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Also replace files whose changes Copydesk has not imported.")
+        bool,
+        typer.Option("--overwrite", help="In a conflict take Copydesk's side. The file's is lost."),
     ] = False,
     stack: Stack = None,
 ) -> None:
@@ -40,7 +41,8 @@ def export_folder(
     actor = Actor(LOCAL_ADMIN)
     plan = operation.export_site(site, actor, disk, disk.path, current=current, overwrite=overwrite)
     for failure in disk.apply(plan):
-        plan.report.mark_failed(failure)
+        plan.mark_failed(failure)
+    operation.finish_export(plan)
     return plan.report
 
 

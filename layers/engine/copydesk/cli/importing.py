@@ -22,7 +22,7 @@ def import_site(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that holds the Markdown files.")],
     drafts: Annotated[bool, typer.Option("--drafts", help="Publish nothing.")] = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="In a conflict take the file. History keeps the other side.")
+        bool, typer.Option("--overwrite", help="Where edits clash take the file's. History keeps the other.")
     ] = False,
     stack: Stack = None,
 ) -> None:
@@ -51,6 +51,7 @@ def import_folder(
         disk.path,
         drafts=drafts,
         overwrite=overwrite,
+        unlisted=[remark.file for remark in disk.links + disk.unreadable],
         make_room=lambda: remove_sample(site),
         on_progress=on_progress,
     )
@@ -68,6 +69,7 @@ def _print(report: ImportReport) -> None:
     _say_counts("Status", [document.status for document in documents])
     for file in report.updated:
         say(f"Updated  {file}")
+    say_remarks(Removed=report.removed)
     say_remarks(Note=report.notes, Skipped=report.skipped, Conflict=report.conflicts, Failed=report.failed)
     missing = report.missing
     if missing:
@@ -75,7 +77,12 @@ def _print(report: ImportReport) -> None:
     if report.conflicts:
         say("Settle a conflict with import --overwrite (the file wins) or export --overwrite (it loses).")
     always = {"created": report.created, "updated": report.updated, "unchanged": report.unchanged}
-    if_any = {"in conflict": report.conflicts, "failed": report.failed, "skipped": report.skipped}
+    if_any = {
+        "removed": report.removed,
+        "in conflict": report.conflicts,
+        "failed": report.failed,
+        "skipped": report.skipped,
+    }
     say(tally(always, if_any))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from copydesk.errors import Invalid, NotFound
-from copydesk.files.export_plan import ExportPlan
+from copydesk.files.export_files import ExportPlan
 from copydesk.files.tree import FileRemark, check_file_size, is_markdown, reason_to_skip
 
 # What a killed export leaves behind, and the next one removes.

@@ -1,45 +1,53 @@
-"""Tells whether a changed file can become the next version without losing an edit that was made here."""
+"""Tells why a changed file cannot be taken without losing something that was done in Copydesk."""
 
-from copydesk.content.document import Content, Document
-from copydesk.content.values import differences, is_empty, value_at
-from copydesk.files.alignment import changed_runs
+from itertools import pairwise
+
+from copydesk.content.document import Document, Ref
+from copydesk.content.fields import Collection
+from copydesk.files.file_merge import FileMerge
 from copydesk.files.ledger import FileLedger
-from copydesk.wire import same
+from copydesk.files.markdown_file import MarkdownFile
+from copydesk.store.source_files import SourceFile
 
 
-def conflict_with(latest: Document, from_file: Content, ledger: FileLedger) -> str | None:
-    """Why the file cannot be taken, or None if it can."""
-    name = f"{latest.ref.collection}/{latest.ref.slug}"
-    if latest.ref not in ledger.sources:
-        return None if latest.deleted else f"{name} was made in Copydesk, and differs from this file."
-    if latest.deleted:
-        return f"This file changed, and {name} was deleted in Copydesk."
-    base = ledger.as_imported(latest.ref)
-    has_values = _has_every_value(from_file, base, latest.content)
-    if has_values and _has_every_line(from_file.body, base.body, latest.content.body):
+def page_name(ref: Ref) -> str:
+    return f"{ref.collection}/{ref.slug}"
+
+
+def clash_with(merge: FileMerge, live: Document | None, draft: Document) -> str | None:
+    """Names the places where the file clashes with the live version, or else with the draft."""
+    sides = {"the published page": live} if live else {}
+    if live is None or draft.has_unpublished_changes:
+        sides["the draft"] = draft
+    for side, version in sides.items():
+        clashes = merge.into_version(version).clashes
+        if clashes:
+            both = f"Both this file and {page_name(draft.ref)} changed since the last import or export."
+            return f"{both} {merge.places(clashes, side)}"
+    return None
+
+
+def missing_edit(
+    ledger: FileLedger, collection: Collection, file: MarkdownFile, source: SourceFile
+) -> str | None:
+    """For a folder with no base: a file that lacks an editor's last imported edit may just be out of date."""
+    history = [each for each in ledger.history(source.ref) if each.version <= source.version]
+    published = [each for each in history if each.live_version == each.version]
+    edits = [(after, before) for after, before in pairwise(published) if _is_by_an_editor(after)]
+    if not edits:
         return None
-    return f"Both this file and {name} changed since the last import."
+    after, before = edits[0]
+
+    def is_lacking_in(markdown: MarkdownFile) -> bool:
+        return FileMerge(ledger, collection, markdown, before, was_draft=False).lacks_edit(after)
+
+    if not is_lacking_in(file) or is_lacking_in(MarkdownFile.parse(source.text)):
+        return None
+    return (
+        f"It lacks what was published as version {after.version} of {page_name(source.ref)}. "
+        "Copydesk has not seen this folder before, so it cannot tell a revert from an old copy."
+    )
 
 
-def _has_every_value(theirs: Content, base: Content, ours: Content) -> bool:
-    """A value that was cleared here has no key in an exported file."""
-    for edit in differences(base.fields, ours.fields):
-        value = value_at(theirs.fields, edit.path)
-        if not (same(value, edit.after) or (is_empty(value) and is_empty(edit.after))):
-            return False
-    return True
-
-
-def _has_every_line(theirs: str, base: str, ours: str) -> bool:
-    if ours in (base, theirs):
-        return True
-    return _line_edits(base, ours) <= _line_edits(base, theirs)
-
-
-def _line_edits(before: str, after: str) -> set[tuple[int, int, tuple[str, ...]]]:
-    """For each edit, where the old lines start and stop, and the lines that came in their place."""
-    lines = after.splitlines()
-    edits = set()
-    for old, new in changed_runs(before.splitlines(), lines):
-        edits.add((old.start, old.stop, tuple(lines[new.start : new.stop])))
-    return edits
+def _is_by_an_editor(version: Document) -> bool:
+    return version.revision is not None and version.revision.source != "import"

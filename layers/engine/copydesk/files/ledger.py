@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from copydesk.content.document import Content, Document, Ref
+from copydesk.errors import Invalid
 from copydesk.files.line_endings import with_lf
 from copydesk.files.markdown_file import MarkdownFile
 from copydesk.files.rendering import RenderedFile, render
@@ -46,6 +47,20 @@ class FileLedger:
             if version:
                 yield version
 
+    def version(self, ref: Ref, number: int) -> Document:
+        """One that is known to be there. Versions are never removed."""
+        document = self.site.store.documents.version(ref, number)
+        if document is None:
+            raise Invalid(f"The store lacks version {number} of {ref}.")
+        return document
+
+    def live_of(self, document: Document) -> Document | None:
+        if document.live_version is None:
+            return None
+        if document.live_version == document.version:
+            return document
+        return self.version(document.ref, document.live_version)
+
     def created_at(self, ref: Ref) -> str:
         first = self.site.store.documents.version(ref, 1)
         return first.revision.created_at if first and first.revision else ""
@@ -58,6 +73,10 @@ class FileLedger:
 
     def rendered(self, document: Document) -> RenderedFile:
         """The file that export gives for this version."""
+        return self.written(document, undraft=document.live_version is not None)
+
+    def written(self, document: Document, *, undraft: bool) -> RenderedFile:
+        """This version as a file. With `undraft`, one that came in as a draft stops calling itself so."""
         source = self.sources.get(document.ref)
         if source and source.version == document.version and not source.draft:
             return RenderedFile(source.text)
@@ -67,7 +86,7 @@ class FileLedger:
             before=self.as_imported(document.ref),
             after=document.content,
             fields=collection.fields if collection else (),
-            undraft=bool(source and source.draft and document.live_version),
+            undraft=undraft and source is not None and source.draft,
         )
 
     def is_export_of(self, document: Document, text: str) -> bool:
@@ -76,11 +95,14 @@ class FileLedger:
 
     def holds(self, ref: Ref, data: bytes) -> bool:
         """Whether the store has all that this file says, so that replacing or removing it loses nothing."""
-        text = data.decode(errors="surrogateescape")
+        return self.version_of(ref, data.decode(errors="surrogateescape")) is not None
+
+    def version_of(self, ref: Ref, text: str) -> Document | None:
+        """The version that came in as this text, or else the newest that an export gives it for."""
         source = self.sources.get(ref)
-        if source and source.text == text:
-            return True
-        return any(self.is_export_of(version, text) for version in self.history(ref))
+        if source and source.text == text and source.version:
+            return self.version(ref, source.version)
+        return next((version for version in self.history(ref) if self.is_export_of(version, text)), None)
 
     def blank_file(self, ref: Ref) -> str:
         """An empty file with the kind of front matter that the collection has, or else the site."""

@@ -19,7 +19,9 @@ class ImportReport:
     notes: list[FileRemark] = field(default_factory=list)
     # Sentences on the import as a whole.
     preface: list[str] = field(default_factory=list)
-    # Files of an earlier import that this folder lacks. Their documents stay.
+    # Files that this folder had and has no more, with what became of each one's document.
+    removed: list[FileRemark] = field(default_factory=list)
+    # Other files of an earlier import that this folder lacks. Their documents stay.
     missing: list[str] = field(default_factory=list)
     # What was written, by file.
     documents: dict[str, Document] = field(default_factory=dict)

@@ -8,10 +8,11 @@ from copydesk.changes.merge import merge_content
 from copydesk.content.document import Content, Document, Origin, Ref
 from copydesk.content.fields import Collection
 from copydesk.files.markdown_file import MarkdownFile
+from copydesk.files.removals import fate_of
+from copydesk.files.texts import content_of, says
 from copydesk.store.git import GitConflict
 from copydesk.store.site import Store
 from copydesk.store.source_files import SourceFile
-from copydesk.sync.texts import content_of, says
 from copydesk.writes.edit import Delete, Edit, TakeFile, Unpublish
 
 
@@ -74,18 +75,11 @@ def decide(
 
 
 def removal(store: Store, document: Document, set_aside: Mapping[Ref, GitConflict]) -> Edit | None:
-    """A page whose file is gone is deleted, unless its draft holds work that was never in that file."""
-    step: Delete | Unpublish
-    if document.live_version is None:
-        source = store.source_files.get(document.ref)
-        is_untouched_draft = source is not None and source.draft and source.version == document.version
-        if not is_untouched_draft:
-            return None
-        step = Delete()
-    elif document.has_unpublished_changes or document.ref in set_aside:
-        step = Unpublish()
-    else:
-        step = Delete()
+    """The edit for a page whose file is gone, if it needs one."""
+    fate = fate_of(document, store.source_files.get(document.ref), is_needed=document.ref in set_aside)
+    if fate == "keep":
+        return None
+    step = Delete() if fate == "delete" else Unpublish()
     return Edit(ref=document.ref, based_on=document.version, steps=(step,))
 
 

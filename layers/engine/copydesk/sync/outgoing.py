@@ -13,10 +13,10 @@ from copydesk.files.ledger import FileLedger
 from copydesk.files.markdown_file import MarkdownFile
 from copydesk.files.new_paths import NewPaths
 from copydesk.files.rendering import render
+from copydesk.files.texts import content_of, says
 from copydesk.files.tree import is_markdown
 from copydesk.store.source_files import SourceFile
 from copydesk.sync.run import SyncRun
-from copydesk.sync.texts import content_of, says
 
 
 @dataclass

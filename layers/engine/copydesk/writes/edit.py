@@ -220,9 +220,13 @@ class TakeFile(Shape):
     draft: Content
     live: Content | None
     origin: Origin
+    # The file's own content, where the first new version would say more. The next merge starts from it.
+    own: Content | None = None
 
     def apply(self, copy: WorkingCopy) -> None:
         copy.update(origin=self.origin)
+        if self.own:
+            copy.keep_in_history(self.own)
         copy.take_file(self.draft, self.live)
 
 

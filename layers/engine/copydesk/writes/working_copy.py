@@ -50,6 +50,7 @@ class WorkingCopy:
         # Stored content, whose faults are not this edit's.
         self._inherited = [outset.before.content] if outset.before else []
         self._new_live: Content | None = None
+        self._history: list[Document] = []
         self._model_faults: list[Fault] = []
         self._is_whole_form = False
         self._writes = 0
@@ -140,6 +141,13 @@ class WorkingCopy:
             live = replace(live, fields=self._with_file_ids(live.fields))
             self.merge_into_live(live, written=live)
 
+    def keep_in_history(self, content: Content) -> None:
+        """Adds a version that is neither the draft nor live, before those that this edit makes."""
+        self._require_person("import a file")
+        _check_size(content)
+        self._history.append(replace(self._document, content=content))
+        self.update(version=self._document.version + 1)
+
     def restore(self, version: int) -> None:
         self._require_person("restore a version")
         earlier = self.stored_version(version)
@@ -161,7 +169,11 @@ class WorkingCopy:
         self._document = replace(self._document, **state)
 
     def finished(self) -> list[Document]:
-        """The versions to add: the document, after a version for the live content if that differs."""
+        """The versions to add. The last is the document."""
+        return [*self._history, *self._live_and_draft()]
+
+    def _live_and_draft(self) -> list[Document]:
+        """The document, after a version for the live content if that differs."""
         document = self._document
         if document.deleted:
             return [document]

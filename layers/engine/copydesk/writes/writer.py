@@ -196,11 +196,13 @@ def outcome_words(plan: Plan) -> str:
 
 
 def _actions_of(document: Document, plan: Plan) -> tuple[RevisionAction, ...]:
-    """Of two versions that one plan adds, the first is published and the second is only saved."""
+    """Of several versions that one plan adds, one may be published, and the others are only saved."""
     if len(plan.new_versions) == 1:
         return plan.actions
     if document.version == document.live_version:
         return ("save", "publish")
+    if document.live_version is None and plan.live_before:
+        return ("save", "unpublish")
     return ("save",)
 
 
