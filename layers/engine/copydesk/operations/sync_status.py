@@ -3,6 +3,7 @@
 from typing import Literal
 
 from copydesk.errors import Invalid
+from copydesk.store.git import GitConflict
 from copydesk.store.site import Site
 from copydesk.wire import Payload, absent
 from copydesk.writes.differences import ShownRef
@@ -12,10 +13,11 @@ _MAX_CONFLICTS = 2_000
 
 
 class ShownConflict(ShownRef):
-    """Its review is where it is decided."""
+    """Its review is where it is decided. There, `developerSide` is the wording that the repository has."""
 
     file: str
     review_id: str
+    developer_side: Literal["ours", "theirs"]
 
 
 class FileProblem(Payload):
@@ -29,12 +31,16 @@ class SyncProgress(Payload):
 
 
 class SyncStatus(Payload):
-    """`commit` is the branch's head at the last sync, and `waiting` counts the changes not yet pushed."""
+    """`commit` is the branch's head at the last sync, and `waiting` counts the changes not yet pushed.
+
+    `settled` says that all of that commit has come in.
+    """
 
     connected: bool
     mode: Literal["commit", "pull-request"] | None = absent()
     branch: str | None = absent()
     commit: str | None
+    settled: bool
     waiting: int
     conflicts: list[ShownConflict]
     problems: list[FileProblem]
@@ -53,7 +59,7 @@ def sync_status(site: Site) -> SyncStatus:
     store = site.store
     connection = site.git_connection()
     if connection is None:
-        return SyncStatus(connected=False, commit=None, waiting=0, conflicts=[], problems=[])
+        return SyncStatus(connected=False, commit=None, settled=False, waiting=0, conflicts=[], problems=[])
     state = store.git.state()
     unfinished = list(store.reviews.newest(finished=False))
     unopened = [review for review in unfinished if review.stage == "submitted" and not review.pull_request]
@@ -64,13 +70,21 @@ def sync_status(site: Site) -> SyncStatus:
         mode=connection.mode,
         branch=connection.branch,
         commit=state.commit,
+        settled=state.settled and state.identity == connection.identity,
         waiting=len({entry.change_id for entry in store.outbox.waiting()}) + len(unopened),
-        conflicts=[
-            ShownConflict(**each.ref.to_json(), file=each.file, review_id=each.review_id)
-            for each in conflicts[:_MAX_CONFLICTS]
-        ],
+        conflicts=[_shown_conflict(each) for each in conflicts[:_MAX_CONFLICTS]],
         problems=[FileProblem(file=file, message=message) for file, message in state.problems.items()],
         progress=SyncProgress(done=state.progress[0], total=state.progress[1]) if state.progress else None,
         synced_at=state.synced_at,
         error=state.error,
+    )
+
+
+def _shown_conflict(conflict: GitConflict) -> ShownConflict:
+    """What is set aside is an editor's publish or, if that was only a draft, the repository's edit."""
+    return ShownConflict(
+        **conflict.ref.to_json(),
+        file=conflict.file,
+        review_id=conflict.review_id,
+        developer_side="ours" if conflict.published is None else "theirs",
     )
