@@ -8,6 +8,7 @@ from copydesk.errors import CopydeskError, Invalid
 from copydesk.files.git.forges import Forge, forge_for
 from copydesk.files.git.remote import BranchMoved, Remote
 from copydesk.files.git.snapshot import Snapshot
+from copydesk.operations.generated_files import json_ld_file, llms_txt_file
 from copydesk.operations.sync_status import NOT_CONNECTED
 from copydesk.store.items import timestamp
 from copydesk.store.site import Site
@@ -15,6 +16,7 @@ from copydesk.sync import pull_requests
 from copydesk.sync.adoption import adopt
 from copydesk.sync.conflicts import forget_decided
 from copydesk.sync.credentials import git_token
+from copydesk.sync.generated import GeneratedFiles, make_due
 from copydesk.sync.lease import leased
 from copydesk.sync.pull import pull
 from copydesk.sync.push import push, settle_last_push
@@ -65,6 +67,7 @@ def sync(
 
 
 def _sync(run: SyncRun, forge: Forge | None, make_room: Callable[[], Sequence[str]] | None) -> None:
+    snapshot = None
     if run.state.identity != run.connection.identity:
         snapshot = _fetch(run)
         tree = run.content_of(snapshot)
@@ -72,15 +75,27 @@ def _sync(run: SyncRun, forge: Forge | None, make_room: Callable[[], Sequence[st
             raise Invalid(f"The repository has no Markdown in the folder “{run.connection.folder}”.")
         run.report.notes += make_room() if make_room else ()
         adopt(run, tree)
-        _exchange(run, forge, snapshot)
+        snapshot = _exchange(run, forge, snapshot)
     else:
         settle_last_push(run)
         if forge:
             pull_requests.follow_pull_requests(run, forge)
         if _has_work(run, forge):
-            _exchange(run, forge, _fetch(run))
+            snapshot = _exchange(run, forge, _fetch(run))
     if run.state.settled:
         forget_decided(run.site)
+    GeneratedFiles(run, forge, _named_files(run.site)).bring_up_to_date(snapshot)
+
+
+def _named_files(site: Site) -> dict[str, Callable[[Site], str]]:
+    """What makes each generated file, by its path. The operator's settings outrank Setup."""
+    settings = site.settings.git
+    setup = site.store.git_setup.get()
+    makers: dict[str, Callable[[Site], str]] = {
+        settings.llms_txt_file or setup.llms_txt_file: llms_txt_file,
+        settings.json_ld_file or setup.json_ld_file: json_ld_file,
+    }
+    return {path: make for path, make in makers.items() if path}
 
 
 def _has_work(run: SyncRun, forge: Forge | None) -> bool:
@@ -92,24 +107,28 @@ def _has_work(run: SyncRun, forge: Forge | None) -> bool:
     return run.remote.head(run.connection.branch) != run.state.commit
 
 
-def _exchange(run: SyncRun, forge: Forge | None, snapshot: Snapshot) -> None:
+def _exchange(run: SyncRun, forge: Forge | None, snapshot: Snapshot) -> Snapshot:
+    """Answers the branch as this leaves it."""
+    make_due(run)
     if forge is None:
-        _pull_and_push(run, snapshot)
-        return
+        return _pull_and_push(run, snapshot)
     # One that was merged just before the fetch must be followed before its files are pulled.
     if pull_requests.follow_pull_requests(run, forge):
         snapshot = _fetch(run)
     pull_requests.set_aside_waiting(run)
     pull(run, snapshot)
     pull_requests.open_pull_requests(run, forge, snapshot)
+    return snapshot
 
 
-def _pull_and_push(run: SyncRun, snapshot: Snapshot) -> None:
-    for tries_left in reversed(range(_MAX_PUSHES)):
+def _pull_and_push(run: SyncRun, snapshot: Snapshot) -> Snapshot:
+    tries_left = _MAX_PUSHES
+    while True:
         pull(run, snapshot)
         try:
             pushed = push(run, snapshot)
         except BranchMoved:
+            tries_left -= 1
             if not tries_left:
                 raise
             settle_last_push(run)
@@ -117,7 +136,7 @@ def _pull_and_push(run: SyncRun, snapshot: Snapshot) -> None:
             continue
         if not run.state.settled and not run.is_out_of_time:
             pull(run, pushed)
-        return
+        return pushed
 
 
 def _fetch(run: SyncRun) -> Snapshot:
