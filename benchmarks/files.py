@@ -31,6 +31,11 @@ ITEMS: dict[str, Callable[[int], str]] = {
     "image files": lambda number: f"photo{number:05}.png",
     "unclosed tags": lambda number: f"x <span{number:05}",
 }
+# Each gives the path that the page of a number has after a developer's edit.
+FOLDERS: dict[str, Callable[[int], str]] = {
+    "files that stay": lambda number: f"docs/p{number}/index.md",
+    "files that move": lambda number: f"guides/p{number}/index.md",
+}
 
 
 def measure() -> Iterator[Figure]:
@@ -38,6 +43,7 @@ def measure() -> Iterator[Figure]:
     yield _growth("import after every other line changed", LINES, _importing_again, short=4000)
     yield _growth("export with mixed line endings", LINES, _exporting_mixed_endings, short=4000)
     yield _growth("import of one long value", ITEMS, _importing_one_value, short=1200)
+    yield _growth("round trip after every file changed", FOLDERS, _exchanging_a_site, short=150)
 
 
 def _growth(
@@ -89,6 +95,24 @@ def _importing_one_value(items: list[str]) -> float:
         report = import_site(site, ACTOR, files)
         elapsed = _ms_since(started)
     assert report.created == ["a.md"], report
+    return elapsed
+
+
+def _exchanging_a_site(paths: list[str]) -> float:
+    before = {}
+    after = {}
+    for number, path in enumerate(paths):
+        text = f"---\ntitle: Page {number}\n---\n\nStop {number} of the line has quay {number}.\n"
+        before[f"docs/p{number}/index.md"] = text.encode()
+        after[path] = f"{text}\nMore.\n".encode()
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Settings(data_dir=Path(folder)))
+        import_site(site, ACTOR, before)
+        started = time.process_time()
+        report = import_site(site, ACTOR, after)
+        plan = export_site(site, ACTOR, after)
+        elapsed = _ms_since(started)
+    assert len(report.updated) == len(plan.report.unchanged) == len(paths), report
     return elapsed
 
 

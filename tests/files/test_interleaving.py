@@ -4,6 +4,7 @@ import itertools
 import os
 import random
 import re
+import shutil
 from contextlib import contextmanager, suppress
 
 import pytest
@@ -190,6 +191,7 @@ def busy_site(folder):
     names = ["renamed", "removed", "deleted", "drafted", *(f"n{number}" for number in range(16))]
     repo.bring_in({"tours.md": tours()} | {f"{name}.md": page(body=body_of(name)) for name in names})
     repo.reword("pages/tours", "10", "12")
+    repo.reword("pages/tours", "deck.", "deck.\n\nBring a coat.")
     repo.reword("pages/tours", "nine", "ten", publish=False)
     repo.reword("pages/drafted", "has", "had", publish=False)
     repo.do("pages/deleted", Delete())
@@ -211,11 +213,36 @@ def state_of(repo):
     }
 
 
-@pytest.mark.parametrize("command", [Repo.bring_in, Repo.export])
-def test_a_kill_at_any_point_and_another_run_end_in_the_same_state(tmp_path, command):
+def emptied_site(folder):
+    repo = Repo(Site(Settings(data_dir=folder / "store")), folder / "content")
+    repo.bring_in({f"{name}.md": page(body=body_of(name)) for name in "abc"})
+    shutil.rmtree(repo.folder)
+    return repo
+
+
+def site_renamed_in_a_clone(folder):
+    repo = emptied_site(folder)
+    repo.export()
+    clone = repo.clone("clone")
+    clone.bring_in()
+    (clone.folder / "a.md").rename(clone.folder / "moved.md")
+    clone.bring_in()
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("prepare", "command"),
+    [
+        (busy_site, Repo.bring_in),
+        (busy_site, Repo.export),
+        (emptied_site, Repo.export),
+        (site_renamed_in_a_clone, Repo.export),
+    ],
+)
+def test_a_kill_at_any_point_and_another_run_end_in_the_same_state(tmp_path, prepare, command):
     outcomes = []
     for number in itertools.count():
-        repo = busy_site(tmp_path / str(number))
+        repo = prepare(tmp_path / str(number))
         with killed_at(repo, number) as kills:
             command(repo)
         if kills:

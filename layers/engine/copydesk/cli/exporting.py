@@ -40,9 +40,7 @@ def export_folder(
     disk = DiskFolder.created(folder)
     actor = Actor(LOCAL_ADMIN)
     plan = operation.export_site(site, actor, disk, disk.path, current=current, overwrite=overwrite)
-    for failure in disk.apply(plan):
-        plan.mark_failed(failure)
-    operation.finish_export(plan)
+    operation.carry_out(plan, disk.apply)
     return plan.report
 
 

@@ -75,7 +75,7 @@ class FileExporter:
         leaving = self._leaving(ref, file)
         found = None if folded(file) in self.freed else self.tree.read(file)
         if self.renamed.get(ref, file) != file:
-            self._conflict(self.renamed[ref], f"It is {file} under a name that Copydesk has not imported.")
+            self._conflict(self.renamed[ref], f"It was renamed from {file}, which only an import settles.")
         elif leaving is None:
             self.withdraw(ref, self._former_file(ref) or file)
         elif found is None:
@@ -119,12 +119,13 @@ class FileExporter:
 
     def _create(self, leaving: _Leaving) -> None:
         ref = leaving.version.ref
-        base = self.plan.memory.bases.get(ref)
         former = self._former_file(ref)
+        lost = self._lost_files.get(ref)
+        has_moved = ref in self.ledger.sources and lost != leaving.file
         if former:
             self._move(leaving, former)
-        elif base and base.file in self._lost_files and not self.overwrite:
-            self._conflict(base.file, "It was removed from this folder, and Copydesk has not imported that.")
+        elif lost and not has_moved and not self.overwrite:
+            self._conflict(lost, "It was removed from this folder, and Copydesk has not imported that.")
         else:
             self._write(leaving, leaving.rendered, is_new=True)
 
@@ -240,7 +241,7 @@ class FileExporter:
         base = self.plan.memory.bases.get(ref)
         if base is None or base.is_removed or ref not in self.ledger.sources:
             return None
-        if base.file in self._files_in_use or base.file in self._lost_files:
+        if base.file in self._files_in_use or ref in self._lost_files:
             return None
         return base.file if self.tree.has_file(base.file) else None
 
@@ -249,8 +250,8 @@ class FileExporter:
         return set(self.paths.values())
 
     @cached_property
-    def _lost_files(self) -> set[str]:
-        return set(self.plan.memory.gone(self.tree.markdown().files).values())
+    def _lost_files(self) -> dict[Ref, str]:
+        return self.plan.memory.gone(self.tree.markdown().files)
 
     def _why_gone(self, ref: Ref, file: str) -> str:
         if self.paths.get(ref, file) != file:

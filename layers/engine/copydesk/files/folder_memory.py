@@ -28,7 +28,8 @@ class FolderMemory:
     def __init__(self, ledger: FileLedger, tree: FileTree) -> None:
         self._ledger = ledger
         self._records = FolderBases(ledger.site.store.table, str(tree.root))
-        self._changes: dict[Ref, FileBase | None] = {}
+        self._changes: dict[Ref, FileBase] = {}
+        self._forgotten: set[Ref] = set()
         self.bases = self._records.all()
 
     def files(self) -> dict[Ref, str]:
@@ -69,16 +70,22 @@ class FolderMemory:
     def forget(self, refs: Iterable[Ref]) -> None:
         for ref in list(refs):
             del self.bases[ref]
-            self._changes[ref] = None
+            self._forgotten.add(ref)
 
     def withdraw(self, file: str) -> None:
         """Takes back what was noted of a file that could not be written or removed after all."""
         for ref, base in list(self._changes.items()):
-            if base and base.file == file:
+            if base.file == file:
                 del self._changes[ref]
+
+    def save_forgotten(self) -> None:
+        """Comes first, or an emptied folder that is filled only in part would seem to have lost the rest."""
+        self._records.update(dict.fromkeys(self._forgotten))
+        self._forgotten.clear()
 
     def save(self) -> None:
         """Comes last, so that no base is ever ahead of its file or its document."""
+        self.save_forgotten()
         self._records.update(self._changes)
 
     def _published_since(self, ref: Ref, base: FileBase) -> list[Document]:
