@@ -46,6 +46,9 @@ RARER_VARIANTS = {
     "ugly by section": {"uglyURLs": {"post": True}},
     "no accents": {"removePathAccents": True, "permalinks": DATED},
     "by kind": {"permalinks": {"page": {"cont": "/:sections[:last]/:slug"}, "section": {"cont": "/s/:slug"}}},
+    "single sections": {
+        "permalinks": {"cont": "/:sections[last]/:sections[0]/:yearday/:monthname/:filename"}
+    },
     "a language off": {"disableLanguages": ["fr"]},
 }
 

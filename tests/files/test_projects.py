@@ -1,4 +1,4 @@
-"""A content folder inside its project. The Hugo, Jekyll and Eleventy URLs are those of real builds."""
+"""A content folder inside its project. The Hugo, Jekyll, Eleventy and MkDocs URLs are of real builds."""
 
 import pytest
 
@@ -9,6 +9,29 @@ from copydesk.files.addresses import address_of
 from tests.files.folders import page, read_files, write_files
 from tests.files.test_addresses import address
 
+DOCUSAURUS = """
+const last = '1.0'  // routeBasePath: 'commented'
+const slugify = /["'{]/g
+const pages: Options = {routeBasePath: 'p'};
+export default {"presets": [["@docusaurus/preset-classic", {
+  "docs": {
+    editUrl: ({path}) => `https://example.com/${path}`, "path": "./manual", "routeBasePath": "/",
+    lastVersion: last, versions: {current: {path: 'soon'}}, onlyIncludeVersions: ['current', '2.0', '1.0'],
+  },
+  blog: false, pages,
+} satisfies Preset.Options]],
+"plugins": [["content-docs", ({id: "community", path: "people", routeBasePath: "community"})]],
+}
+"""
+MKDOCS = """
+docs_dir: src
+exclude_docs: |
+  drafts/
+  # scratch
+  *.tmp.md
+  !keep.tmp.md
+markdown_extensions: [pymdownx.emoji: {emoji_index: !!python/name:material.extensions.emoji.twemoji }]
+"""
 DATED = "date: 2024-03-05T10:00:00Z\n"
 # The configuration, the folder to import, and for each file its front matter and URL.
 PROJECTS = {
@@ -86,6 +109,80 @@ PROJECTS = {
             "versioned_docs/version-1.0/a.md": ("", "/guide/1.0/a"),
             "i18n/fr/docusaurus-plugin-content-docs/version-1.0/a.md": ("", "/fr/guide/1.0/a"),
             "blog/2024/01-02-hi.md": ("", "/blog/2024/01/02/hi"),
+        },
+    ),
+    "docusaurus with two docs plugins": (
+        {"docusaurus.config.ts": DOCUSAURUS, "versions.json": '["2.0", "1.0", "0.9"]'},
+        ".",
+        {
+            "manual/a.md": ("", "/soon/a"),
+            "versioned_docs/version-2.0/a.md": ("", "/2.0/a"),
+            "versioned_docs/version-1.0/cli/a.md": ("permalink: /ignored", "/cli/a"),
+            "versioned_docs/version-0.9/a.md": ("", None),
+            "versioned_docs_archived/version-0.1/a.md": ("", None),
+            "people/a.md": ("", "/community/a"),
+            "i18n/fr/docusaurus-plugin-content-docs-community/current/a.md": ("", "/fr/community/a"),
+            "src/pages/about.md": ("", "/p/about"),
+            "blog/a.md": ("", None),
+            "README.md": ("", None),
+        },
+    ),
+    "one folder of docusaurus": (
+        {"docusaurus.config.js": "module.exports = {trailingSlash: true, presets: ['classic']}"},
+        "docs",
+        {"a.md": ("", "/docs/a/"), "b/_part/c.md": ("", None)},
+    ),
+    "vitepress": (
+        {".vitepress/config.mts": "export default defineConfig({srcExclude: ['**/{TODO,NOTES}.md']})"},
+        ".",
+        {
+            "index.md": ("", "/"),
+            "README.md": ("", "/README.html"),
+            "guide/2024-01-02-Set up.md": ("slug: no", "/guide/2024-01-02-Set up.html"),
+            "zh/guide/index.md": ("", "/zh/guide/"),
+            "guide/TODO.md": ("", None),
+            "packages/[name].md": ("", None),
+        },
+    ),
+    "vitepress with rewrites": (
+        {
+            "docs/.vitepress/config/index.ts": "export default {...shared, srcDir: 'src'}",
+            "docs/.vitepress/config/shared.ts": "{cleanUrls: true, rewrites: {'en/:rest*': ':rest*'}}",
+        },
+        ".",
+        {"docs/src/en/a/b.md": ("", "/a/b"), "docs/src/ja/a/b.md": ("", "/ja/a/b"), "README.md": ("", None)},
+    ),
+    "mkdocs": (
+        {"mkdocs.yml": MKDOCS},
+        ".",
+        {
+            "src/index.md": ("", "/"),
+            "src/README.md": ("", None),
+            "src/api/README.md": ("", "/api/"),
+            "src/api/Set up.md": ("slug: no", "/api/Set up/"),
+            "src/api/Set up.fr.md": ("", "/api/Set up.fr/"),
+            "src/api/drafts/a.md": ("", None),
+            "src/a.tmp.md": ("", None),
+            "src/keep.tmp.md": ("", "/keep.tmp/"),
+            "src/templates/a.md": ("", None),
+            "CHANGELOG.md": ("", None),
+        },
+    ),
+    "mkdocs in two languages": (
+        {
+            "mkdocs.yml": "use_directory_urls: false\nplugins:\n- i18n:\n    languages:\n"
+            "    - {locale: en, name: English, default: true}\n    - {locale: fr, name: Français}"
+        },
+        "docs",
+        {"index.md": ("", "/"), "a/b.en.md": ("", "/a/b.html"), "a/b.fr.md": ("", "/fr/a/b.html")},
+    ),
+    "mkdocs with a blog": (
+        {"mkdocs.yml": "theme: {name: material, font: false}\nplugins: [blog]"},
+        "docs",
+        {
+            "blog/index.md": ("", "/blog/"),
+            "blog/posts/a.md": ("date: 2024-03-05\ntitle: It's Ünï - 2", "/blog/2024/03/05/its-ünï---2/"),
+            "blog/posts/b.md": ("date: {created: 2024-03-06}\nslug: bee", "/blog/2024/03/06/bee/"),
         },
     ),
     "eleventy": (

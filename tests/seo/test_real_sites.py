@@ -11,11 +11,11 @@ from copydesk.seo.audit import audit_site
 from tests.files.folders import write_files
 from tests.seo.sites import md
 
-# The folder to plant in, its address, and the errors that the site has of its own.
+# The folder to plant in, its address, the errors that the site has of its own, and its English pages.
 SITES = {
-    "letsencrypt": ("en/docs", "/docs", {"broken_anchor": 63, "broken_link": 1}),
-    "hugo-learn": ("basics", "/basics", {}),
-    "jekyll": ("_docs", "/docs", {"broken_link": 1, "missing_title": 1}),
+    "letsencrypt": ("en/docs", "/docs", {"broken_anchor": 63, "broken_link": 1}, 160),
+    "hugo-learn": ("basics", "/basics", {}, 36),
+    "jekyll": ("_docs", "/docs", {"broken_link": 1, "missing_title": 1}, 207),
 }
 
 
@@ -44,10 +44,10 @@ def planted(address):
 @pytest.mark.long
 @pytest.mark.parametrize("name", SITES)
 def test_planted_faults_are_found_and_llms_txt_lists_the_live_pages(open_desk, shared, tmp_path, name):
-    folder, address, own_errors = SITES[name]
+    folder, address, own_errors, listed = SITES[name]
     copy = shutil.copytree(shared / "sites" / name / "content", tmp_path / "content")
     faults = {f"planted-{check}.md": text for check, text in planted(address).items()}
-    public = sum(file.suffix in (".md", ".markdown") for file in copy.rglob("*")) + len(faults)
+    files = sum(file.suffix in (".md", ".markdown") for file in copy.rglob("*")) + len(faults)
     hidden = {"unseen-1.md": md(draft="true"), "unseen-2.md": md(robots="noindex, follow")}
     write_files(copy / folder, faults | hidden)
     desk = open_desk(embedded=True, SITE_BASE_URL="https://site.example")
@@ -56,7 +56,7 @@ def test_planted_faults_are_found_and_llms_txt_lists_the_live_pages(open_desk, s
     desk.save(f"{address[1:]}/planted-structured_data", seo={"type": "Event"}, version=1)
 
     report = audit_site(desk.site)
-    assert report.checked == public + len(hidden)
+    assert report.checked == files + len(hidden)
     assert {each.check for each in report.findings if each.ref.slug == f"planted-{each.check}"} == set(
         planted("")
     )
@@ -65,5 +65,5 @@ def test_planted_faults_are_found_and_llms_txt_lists_the_live_pages(open_desk, s
 
     sections = parse_llms_file(desk.send("GET", "/llms.txt").text).sections
     urls = [link.url for section in sections.values() for link in section]
-    assert len(urls) == public
+    assert len(urls) == listed + len(faults) - 1  # the empty page is a stub
     assert all(url.startswith("https://site.example/") and "unseen" not in url for url in urls)

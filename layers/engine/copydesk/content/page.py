@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from typing import Self
 from urllib.parse import quote
 
-from copydesk.content.dates import iso_date
+from copydesk.content.dates import ISO_DATE, iso_date
 from copydesk.content.document import HOME_SLUG, Content, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.measure import visible_text
@@ -203,10 +205,19 @@ def _dates_in(values: JsonObject) -> dict[str, str]:
         name = key.lower()
         # Parsing every title as a date would slow each publish.
         is_likely = _DATE_NAME.search(name) or _DATE_START.match(value)
-        date = iso_date(value) if is_likely else None
+        date = _as_iso_date(value) if is_likely else None
         if date:
             dates[name] = date
     return dates
+
+
+def _as_iso_date(text: str) -> str | None:
+    """Most dates are stored in that form, and checking one is far quicker than parsing it."""
+    if ISO_DATE.fullmatch(text):
+        with suppress(ValueError):
+            datetime.fromisoformat(text)
+            return text
+    return iso_date(text)
 
 
 def _hides_from_search(group: JsonObject) -> bool:

@@ -65,14 +65,18 @@ def find_locales(
 
 
 def folders_named_in_words(files: Collection[str], known: Sequence[str]) -> dict[LocaleMark, str]:
-    """`english` and `french` are locales where the site has no other folder, and each has a home page."""
+    """`english` and `french` are locales where the site has no other folder, and each has a home page.
+
+    One of the site's own locales needs none, as its first translation may be of any page.
+    """
     locales = {}
+    homes = {file.removesuffix("/_index.md") for file in files}
     for name in {file.partition("/")[0] for file in files}:
         tag = _LANGUAGE_NAMES.get(name.lower())
-        if tag is None or f"{name}/_index.md" not in files:
+        if tag is None or not (name in homes or site_spelling(tag, known)):
             return {}
         locales[LocaleMark("outer", name)] = site_spelling(tag, known) or tag
-    return locales
+    return locales if any(mark.name in homes for mark in locales) else {}
 
 
 def is_language_tag(name: str) -> bool:

@@ -1,10 +1,10 @@
 """Reads what a file's path says about it: its collection, its locale and its name."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from copydesk.content.document import Ref
 from copydesk.content.schedule import ROOT_COLLECTION
@@ -147,10 +147,10 @@ def _localised(file: str, path: str, locales: Mapping[LocaleMark, str]) -> PathP
 
 
 def _unlocalised(file: str, wrapper: str, rest: str) -> PathParts:
-    path = PurePosixPath(rest)
-    folders = path.parts[:-1]
+    *folders, name = rest.split("/")
+    stem, extension = posixpath.splitext(name)
     folder = folders[0] if folders else ""
-    return PathParts(file, wrapper, folder, (*folders[1:], path.stem), path.suffix)
+    return PathParts(file, wrapper, folder, (*folders[1:], stem), extension)
 
 
 def _docusaurus_translation(file: str, known_locales: Sequence[str]) -> PathParts | None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 from copydesk.content.measure import visible_text
@@ -47,14 +48,8 @@ _TAGS_THAT_WRITE_NO_IDS = frozenset(
 # Most headings are plain words, which need no parse.
 _MAY_BE_MARKUP = re.compile(r"[^\w ,.?'’()/-]|_")
 _IMPORTS_TEXT = re.compile(r"""from\s*+["'][^"']*\.mdx?["']""")
-_INCLUDE = re.compile(
-    r"""
-      <!-- \s*+ @include:             # VitePress
-    | --8<--                          # the snippets of MkDocs
-    | ::: [ ] [a-z_]\w*+ \. \w        # a module, which mkdocstrings describes
-    """,
-    re.VERBOSE,
-)
+# VitePress, the snippets of MkDocs, and a module that mkdocstrings describes. Apart, they are found quickly.
+_INCLUDES = (re.compile(r"@include:"), re.compile("--8<--"), re.compile(r"::: [a-z_]\w*+\.\w"))
 
 
 @dataclass(frozen=True)
@@ -101,7 +96,7 @@ class Anchors:
             return True
         if unicodedata.normalize("NFC", fragment) in self._made_from_headings:
             return True
-        return any(fragment == name or fragment.endswith(f"-{name}") for name in self.given_to_shortcodes)
+        return f"-{fragment}".endswith(self._endings)
 
     def may_have(self, fragment: str) -> bool:
         """Whether a template could supply it."""
@@ -114,6 +109,10 @@ class Anchors:
     @property
     def has_foreign_headings(self) -> bool:
         return not all(_letters(heading).isascii() for heading in self.headings)
+
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        return tuple(f"-{name}" for name in self.given_to_shortcodes)
 
     @cached_property
     def _made_from_headings(self) -> dict[str, None]:
@@ -150,7 +149,7 @@ def _slugs_of(heading: str, own_way: Callable[[str], str] | None) -> list[str]:
 
 
 def _has_an_include(texts: Sequence[Parsed]) -> bool:
-    return any(_INCLUDE.search(text.source) for text in texts)
+    return any(include.search(text.source) for text, include in product(texts, _INCLUDES))
 
 
 def _letters(text: str) -> str:

@@ -75,12 +75,12 @@ class FileIndex:
         return [page for page in named if self.keys[page].endswith(ending)]
 
     def _key(self, file: str) -> str:
-        """The path without its extension and locale. An index file has its folder's key."""
+        """The path without its extension, its locale and `content`. An index file has its folder's key."""
         path = MARKDOWN_FILE.sub("", folded_path(file))
         stem, suffix = posixpath.splitext(path)
         if suffix.removeprefix(".") in self._locales:
             path = stem
-        *folders, name = path.removeprefix("/").split("/")
+        *folders, name = path.removeprefix("/").removeprefix("content/").split("/")
         parts = [folder for folder in folders if folder not in self._locales]
         if name not in ("index", "_index"):
             parts.append(name)

@@ -110,21 +110,22 @@ class LinkChecks:
         """A layout's ids show as one that several pages lack, or on a page that has a layout to itself."""
         if not self._index.is_imported:
             return False
-        if len(self._lacking[fragment]) >= _SEVERAL:
+        lacking = {each.work for each in self._pages_by_fragment[fragment] if not each.anchors.has(fragment)}
+        if len(lacking) >= _SEVERAL:
             return True
         if page.layout:
             return len(self._using[page.layout]) < _SEVERAL
         return page.path is not None and self._index.without_locale(address_key(page.path)) == "/"
 
     @cached_property
-    def _lacking(self) -> dict[str, set[tuple[str, str]]]:
-        """For each fragment, the works that lack it although a link looks for it there."""
-        lacking = defaultdict(set)
+    def _pages_by_fragment(self) -> dict[str, list[PageFacts]]:
+        """The pages on which links look for each fragment."""
+        pages = defaultdict(list)
         for source in self._index.pages:
             for target, end in self._links.leads(source):
-                if target.fragment and isinstance(end, PageFacts) and not end.anchors.has(target.fragment):
-                    lacking[target.fragment].add(end.work)
-        return lacking
+                if target.fragment and isinstance(end, PageFacts):
+                    pages[target.fragment].append(end)
+        return pages
 
     @cached_property
     def _using(self) -> dict[str, set[tuple[str, str]]]:

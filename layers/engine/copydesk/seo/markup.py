@@ -60,11 +60,10 @@ def outline(text: Parsed) -> list[tuple[int, str]]:
 
 def link_targets(text: Parsed) -> Iterator[str]:
     """Those of links and images, and the paths that shortcodes are given."""
-    formulas = _formulas(text)
+    # What follows `T[f]` in a formula has no slash, and nearly every link has, which spares the search.
+    formulas = _formulas(text) if any("/" not in link.target for link in text.links) else []
     for link in text.links:
-        following = bisect_right(formulas, link.start, key=itemgetter(0))
-        is_in_a_formula = following > 0 and link.end <= formulas[following - 1][1]
-        if not is_in_a_formula or "/" in link.target:
+        if "/" in link.target or not _is_within(formulas, link):
             yield link.target
     for given in _shortcode_arguments(text, _SHORTCODE_WITH_LINK):
         for name in ("href", "link"):
@@ -104,6 +103,11 @@ def _formulas(text: Parsed) -> list[tuple[int, int]]:
     if text.syntax != "markdown" or not has_signs:
         return []
     return [found.span() for found in _FORMULA.finditer(text.source)]
+
+
+def _is_within(ranges: list[tuple[int, int]], link: Link) -> bool:
+    following = bisect_right(ranges, link.start, key=itemgetter(0))
+    return following > 0 and link.end <= ranges[following - 1][1]
 
 
 def _may_define_references(text: Parsed) -> bool:

@@ -37,8 +37,9 @@ _ALIASES = {
     "expirydate": ("unpublishdate",),
 }
 
+_DROPPED = regex.compile(r"[^\w\s./#+~@-]")
 _DATE_IN_A_NAME = re.compile(r"^\d{4}-\d\d-\d\d[-_ ]*")
-_SECTION_SLICE = re.compile(r":sections\[(?P<start>\d*|last)(?P<colon>:?)(?P<end>\d*|last)\]")
+_SECTION_SLICE = re.compile(r":sections\[(?P<start>last|\d*)(?P<colon>:?)(?P<end>last|\d*)\]")
 
 
 class Hugo(Generator):
@@ -96,7 +97,7 @@ class Hugo(Generator):
             stated = ""
         if not stated:
             return super().url(replace(inside, locale=language), prefix)
-        url = stated if stated.startswith("/") else f"{prefix}/{stated}"
+        url = re.sub("/+", "/", stated if stated.startswith("/") else f"{prefix}/{stated}")
         names_a_file = "." in posixpath.basename(url)
         return url.removesuffix("index.html") if names_a_file else url.rstrip("/") + "/"
 
@@ -272,7 +273,7 @@ class Hugo(Generator):
 
 def _sanitised(path: str) -> str:
     """Without the signs that Hugo drops, and with a hyphen for the spaces that have none beside them."""
-    words = regex.sub(r"[^\w\s./#+~@-]", "", path).split()
+    words = _DROPPED.sub("", path).split()
     return re.sub("(?<=-) | (?=-)", "", " ".join(words)).replace(" ", "-").rstrip("/")
 
 

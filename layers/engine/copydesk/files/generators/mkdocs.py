@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from copydesk.files.generators.base import NO_PAGE, Generator, PageInput, locale_folder_in
-from copydesk.files.generators.project import Project, table
+from copydesk.files.generators.project import Project, table, texts_in
 from copydesk.files.generators.spelling import is_ignored, plain_folder
 from copydesk.files.locales import LocaleMark
 from copydesk.wire import Json, JsonObject
@@ -97,12 +97,12 @@ class MkDocs(Generator):
             if day is None or not path.startswith(f"{blog['posts']}/"):
                 continue
             date = blog["date"].replace("yyyy", f"{day:%Y}").replace("MM", f"{day:%m}")
-            categories = page.fields.get("categories")
+            categories = texts_in(page.fields.get("categories"))
             tokens = {
                 "date": date.replace("dd", f"{day:%d}"),
                 "slug": page.text("slug") or _post_slug(page.title),
                 "file": page.path[-1],
-                "categories": _post_slug(str(categories[0])) if isinstance(categories, list) else "",
+                "categories": _post_slug(categories[0]) if categories else "",
             }
             return f"{blog['folder']}/{_with_tokens(blog['format'], tokens)}"
         return None

@@ -63,7 +63,7 @@ def is_ignored(file: str, lines: Iterable[str]) -> bool:
     """As by a .gitignore, in which the last line that fits decides."""
     ignored = False
     for line in lines:
-        rule = line.partition(" #")[0].strip()
+        rule = line.strip()
         glob = rule.removeprefix("!").rstrip("/")
         if not glob or rule.startswith("#"):
             continue
