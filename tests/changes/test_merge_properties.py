@@ -130,3 +130,29 @@ def test_a_rename_of_a_real_page_leaves_a_draft_sentence_in_the_draft(shared):
         renamed_live, renamed_draft = (text.replace("Let's Encrypt", "LE") for text in (live, draft))
         assert merge_text(live, renamed_live, draft) == (renamed_draft, [])
         assert merge_text(draft, renamed_draft, live) == (renamed_live, [])
+
+
+def with_lines_edited(chance, text, name):
+    """Edits that pay no heed to blocks: they split and join them, and leave fences open."""
+    lines = text.split("\n")
+    for number in range(chance.randint(1, 3)):
+        at = chance.randrange(len(lines))
+        mark = f"{name}{number}"
+        new = [[], [f"New {mark} line.", lines[at]], [f"{lines[at]} Add {mark}."], ["", mark, "", lines[at]]]
+        lines[at : at + 1] = chance.choice(new)
+    return "\n".join(lines)
+
+
+def test_an_edit_of_a_real_page_is_never_doubled_and_merging_it_again_changes_no_word(shared):
+    chance = random.Random(0)
+    clean = 0
+    for page_text in real_pages(shared, 500):
+        base = page_text[:1_500]
+        ours, theirs = (with_lines_edited(chance, base, name) for name in ("OURS", "THEIRS"))
+        text, clashes = merge_text(base, ours, theirs)
+        marks = re.findall(r"(?:OURS|THEIRS)\d", text)
+        assert len(marks) == len(set(marks))
+        if not clashes:
+            clean += 1
+            assert merge_text(base, ours, text).text.split() == text.split()
+    assert clean > 150

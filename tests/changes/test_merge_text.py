@@ -258,3 +258,47 @@ def test_an_edit_of_a_draft_goes_live_without_the_draft():
     text, clashes = merge_text(draft, draft.replace("Acme", "Apex"), live)
     assert text == live.replace("Acme", "Apex")
     assert [(clash.theirs, clash.gone) for clash in clashes] == [("", True)] * 3
+
+
+def test_an_edit_follows_its_line_when_a_paragraph_is_put_into_the_middle_of_its_block():
+    base = "Open: Monday\nClosed: Sunday\nPhone: none\n"
+    ours = base.replace("Monday", "Tuesday")
+    theirs = base.replace("Monday\n", f"Monday\n\n{THIRD}\n\n")
+    assert merge_text(base, ours, theirs) == (theirs.replace("Monday", "Tuesday"), [])
+
+
+MISLEADING = {
+    "a shared addition that is cut differently": (
+        "title: Contact\nlastmod: 2021\n",
+        page("title: Contact", SECOND, "lastmod: 2021"),
+        page(FIRST, "title: Contact", SECOND, "lastmod: 2021", THIRD),
+    ),
+    "a move of what the other side joined": (
+        page(FIRST, SECOND, THIRD),
+        page(f"{FIRST}\n{SECOND}", THIRD),
+        page(FIRST, THIRD, SECOND),
+    ),
+    "a move across a fence that was left open": (
+        page(FIRST, "```yaml\n\n```", THIRD),
+        page(FIRST, "```yaml", THIRD),
+        page("```yaml\n\n```", FIRST, THIRD),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", MISLEADING)
+def test_where_pairing_is_misled_theirs_stays_as_it_is(case):
+    base, ours, theirs = MISLEADING[case]
+    text, clashes = merge_text(base, ours, theirs)
+    assert text == theirs
+    assert clashes or case == "a shared addition that is cut differently"
+
+
+def test_a_text_that_both_sides_changed_all_over_is_one_clash():
+    base = "".join(f"- The line {number} again.\n" for number in range(5_000))
+    ours = base.replace("The", "Our")
+    theirs = base.replace("again", "anew")
+    text, [clash] = merge_text(base, ours, theirs)
+    assert text == theirs
+    assert merge_text(base, ours, theirs, {clash.place: "ours"}) == (ours, [])
+    assert merge_text(base, ours, f"{base}\n{THIRD}\n") == (f"{ours}\n{THIRD}\n", [])

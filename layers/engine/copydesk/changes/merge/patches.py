@@ -1,5 +1,6 @@
 """What each side did to a run of blocks or words, and where the two sides' work meets."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,6 +13,8 @@ from copydesk.changes.merge.pieces import Pieces
 
 # `edit`: the new text grew out of the old. `swap`: it stands in its place, and nothing more is known.
 Kinship: TypeAlias = Literal["edit", "swap"]
+
+_BARE_MARK = re.compile(r"\W{3,}+|</?\w++>")
 
 
 class Patch(NamedTuple):
@@ -158,12 +161,17 @@ def _unpair_splits_and_joins(old: Sequence[str], new: Sequence[str], origins: Or
         ):
             if not 0 <= index < len(new) or old[origin] == new[index]:
                 continue
-            was_split = gap.new and _spills(old[origin], new[index], new[index + step], step)
-            was_joined = gap.old and _spills(new[index], old[origin], old[origin + step], step)
+            was_split = any(_spills(old[origin], new[index], new[at], step) for at in _ends(gap.new))
+            was_joined = any(_spills(new[index], old[origin], old[at], step) for at in _ends(gap.old))
             if was_split or was_joined:
                 origins[index] = None
                 regrouped.add(origin)
     return regrouped
+
+
+def _ends(span: range) -> set[int]:
+    """The other half of a split stands next to the first, or beyond what was put between the two."""
+    return {*span[:1], *span[-1:]}
 
 
 def _is_cut_in_two(old: Sequence[str], new: Sequence[str]) -> bool:
@@ -174,12 +182,23 @@ def _is_cut_in_two(old: Sequence[str], new: Sequence[str]) -> bool:
 
 def _spills(whole: str, part: str, neighbour: str, step: int) -> bool:
     """Whether `whole` goes on from `part` into its neighbour, which lies in the direction of `step`."""
+    if _hands_over_a_mark(whole, part, neighbour, step):
+        return True
     whole, part, neighbour = (sketch(text)[::step] for text in (whole, part, neighbour))
     gained = likeness(whole, part + neighbour).shared - likeness(whole, part).shared
     ends_alike = whole[-1:] == neighbour[-1:] != part[-1:]
     return gained * 2 > len(neighbour) or (
         gained > 0 and ends_alike and whole[-gained:] == neighbour[-gained:]
     )
+
+
+def _hands_over_a_mark(whole: str, part: str, neighbour: str, step: int) -> bool:
+    """A rule, a fence or a bare tag has no words, so likeness cannot tell where it went."""
+    end, part_end = (text.split()[::step][-1:] for text in (whole, part))
+    if end == part_end or not _BARE_MARK.fullmatch("".join(end)):
+        return False
+    words = neighbour.split()
+    return end in (words[:1], words[-1:])
 
 
 def _fits(large: Patch, small: Patch, found: int) -> bool:

@@ -1,14 +1,17 @@
 """Merging prose block by block. Only a block that both sides edited is merged by word."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
 from copydesk.changes.merge.block_patches import compared_blocks
 from copydesk.changes.merge.clashes import Referee, Sides, Whereabouts, changed_one, landmarks
+from copydesk.changes.merge.fidelity import is_faithful
 from copydesk.changes.merge.likeness import likeness, sketch
 from copydesk.changes.merge.patches import Knot, Patch
 from copydesk.changes.merge.pieces import (
     Markup,
+    Pieces,
     blocks_of,
     heading_level,
     is_numbered,
@@ -20,6 +23,8 @@ from copydesk.changes.merge.weave import Settled, as_chosen, rewritten, taken_fr
 from copydesk.changes.merge.words import WordMerge
 from copydesk.errors import Invalid
 
+# If each side changed more blocks than this in its own way, the whole text is one clash.
+MAX_RIVAL_BLOCKS = 4_000
 # How much of one text is merged by word. Past this, a block that both sides edited is a clash as a whole.
 MAX_WORD_MERGE_CHARS = 400_000
 # What even the shortest block counts for.
@@ -36,22 +41,36 @@ def merged_prose(texts: Sides[str], markup: Markup, where: Whereabouts, referee:
     if texts.theirs == texts.base:
         return texts.ours
     texts = _with_one_line_ending(texts)
-    if markup == "markdown":
-        return _BlockMerge(texts, markup, where, referee).text()
-    return _merged_rich_text(texts, where, referee)
-
-
-def _merged_rich_text(texts: Sides[str], where: Whereabouts, referee: Referee) -> str:
-    """If merging by block would break a tag, the whole value is one clash."""
-    trial = _BlockMerge(texts, "html", where, Referee({})).text()
-    if breaks_tags(trial, texts.ours, texts.theirs):
+    merged = _merged_by_block(texts, markup, where, referee)
+    if merged is None:
         choice = referee.decide(where.near("whole"), texts, gone=not texts.theirs)
         merged = {"ours": texts.ours, "theirs": texts.theirs}.get(choice, choice)
-    else:
-        merged = _BlockMerge(texts, "html", where, referee).text()
-    if breaks_tags(merged, texts.ours, texts.theirs):
+    if markup == "html" and breaks_tags(merged, texts.ours, texts.theirs):
         raise Invalid(f"With these choices, {where.path} has a tag that is not closed, or is out of place.")
     return merged
+
+
+def _merged_by_block(texts: Sides[str], markup: Markup, where: Whereabouts, referee: Referee) -> str | None:
+    """None if that is too much work, or would break a tag, or would double or misplace text."""
+    versions = texts.each(lambda text: blocks_of(text, markup))
+    if _rival_blocks(versions) > MAX_RIVAL_BLOCKS:
+        return None
+    ending = "\r\n" if "\r\n" in texts.theirs + texts.ours else "\n"
+    merge = _BlockMerge(versions, markup, where, blank_line="" if markup == "html" else 2 * ending)
+    without_choices = Referee({})
+    trial = merge.text(without_choices)
+    has_clashes = bool(without_choices.undecided)
+    if markup == "html" and breaks_tags(trial, texts.ours, texts.theirs):
+        return None
+    if not is_faithful(trial, texts, has_clashes=has_clashes):
+        return None
+    return merge.text(referee) if has_clashes else trial
+
+
+def _rival_blocks(versions: Sides[Pieces]) -> int:
+    """How many blocks the side that changed less has, which no other version has."""
+    base, ours, theirs = versions.each(lambda version: Counter(version.items))
+    return min((ours - base - theirs).total(), (theirs - base - ours).total())
 
 
 def _with_one_line_ending(texts: Sides[str]) -> Sides[str]:
@@ -65,13 +84,10 @@ def _with_one_line_ending(texts: Sides[str]) -> Sides[str]:
 
 
 class _BlockMerge:
-    def __init__(self, texts: Sides[str], markup: Markup, where: Whereabouts, referee: Referee) -> None:
+    def __init__(self, versions: Sides[Pieces], markup: Markup, where: Whereabouts, blank_line: str) -> None:
         self.markup = markup
         self.where = where
-        self.referee = referee
-        ending = "\r\n" if "\r\n" in texts.theirs + texts.ours else "\n"
-        self.blank_line = "" if markup == "html" else 2 * ending
-        versions = texts.each(lambda text: blocks_of(text, markup))
+        self.blank_line = blank_line
         self.comparison = compared_blocks(versions, self.blank_line)
         self.base = self.comparison.versions.base
         self.landmarks = landmarks(self.base.keys)
@@ -81,18 +97,22 @@ class _BlockMerge:
             if not patch.new:
                 self.deleted.of(patch.editor).update(patch.old)
         self.chars_left = MAX_WORD_MERGE_CHARS
+        self.outcomes = {knot: self._outcome(knot) for knot in self._knots()}
 
-    def text(self) -> str:
+    def text(self, referee: Referee) -> str:
+        """The merge is worked out once, and can be written out under any choices."""
+        merged = woven(self.comparison, [self._decided(knot, referee) for knot in self.outcomes])
+        # A block that was first or last for its writer may have got a neighbour.
+        merged.gaps[1:-1] = [gap or self.blank_line for gap in merged.gaps[1:-1]]
+        return whole(merged)
+
+    def _knots(self) -> list[Knot]:
         knots: list[Knot] = []
         for knot in self.comparison.knots(self._interfere):
             if len(knot.patches) == 1 and not knot.old and self._has_lost_its_place(knot.patches[0]):
                 self._take_in_deletions(knot, knots)
             knots.append(knot)
-        parts = [self._settle(knot) for knot in knots]
-        merged = woven(self.comparison, parts)
-        # A block that was first or last for its writer may have got a neighbour.
-        merged.gaps[1:-1] = [gap or self.blank_line for gap in merged.gaps[1:-1]]
-        return whole(merged)
+        return knots
 
     def _interfere(self, first: Patch, second: Patch) -> bool:
         """Neighbours are independent, unless both are insertions or both bring the same new block."""
@@ -112,18 +132,26 @@ class _BlockMerge:
         lines -= set("\n".join(self.comparison.removed(edit)).splitlines())
         return lines.issuperset("\n".join(self.comparison.added(insertion)).splitlines())
 
-    def _settle(self, knot: Knot) -> Settled:
-        settled = self._settle_edits(knot) if knot.old else self._settle_insertions(knot)
-        if settled is not None:
-            return settled
+    def _outcome(self, knot: Knot) -> Settled | WordMerge | None:
+        """None is a clash. A merge by word may hold smaller ones."""
+        return self._settle_edits(knot) if knot.old else self._settle_insertions(knot)
+
+    def _decided(self, knot: Knot, referee: Referee) -> Settled:
+        outcome = self.outcomes[knot]
+        if isinstance(outcome, Settled):
+            return outcome
+        where = self._whereabouts(knot)
+        if outcome:
+            merged = outcome.text(lambda sides, gone: referee.decide(where, sides, gone=gone))
+            return rewritten(self.comparison, knot, merged)
         texts = self.comparison.texts(knot)
-        choice = self.referee.decide(self._whereabouts(knot), texts, gone=not texts.theirs)
+        choice = referee.decide(where, texts, gone=not texts.theirs)
         return as_chosen(self.comparison, knot, choice)
 
     def _whereabouts(self, knot: Knot) -> Whereabouts:
         return self.where.near(self.landmarks[knot.old.start]) if knot.old else self.where
 
-    def _settle_edits(self, knot: Knot) -> Settled | None:
+    def _settle_edits(self, knot: Knot) -> Settled | WordMerge | None:
         if editor := self.comparison.sufficient_side(knot):
             return taken_from(self.comparison, knot, editor)
         texts = self.comparison.texts(knot)
@@ -138,9 +166,7 @@ class _BlockMerge:
         words = WordMerge(texts)
         if not words.is_sound() or self._may_break_markup(words, texts):
             return None
-        where = self._whereabouts(knot)
-        merged = words.text(lambda sides, gone: self.referee.decide(where, sides, gone=gone))
-        return rewritten(self.comparison, knot, merged)
+        return words
 
     def _may_break_markup(self, words: WordMerge, texts: Sides[str]) -> bool:
         outcomes = {words.text(lambda sides, gone: "ours"), words.text(lambda sides, gone: "theirs")}
