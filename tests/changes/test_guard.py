@@ -384,3 +384,46 @@ def test_every_other_value_follows_the_same_rule(field_type, value, expected):
 def test_a_broken_target_does_not_hide_the_link_after_it():
     assert "new_destination" in kinds("{% raw %}](< [a](//out){% endraw %}")
     assert "new_destination" in kinds("{% comment %}](< [a](//out){% endcomment %}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```python\nprint(os.name)\nlogger.info(user.id)\n```",
+        "Call `window.open()`.",
+        "```sh\ncurl http://localhost:3000/api\n```",
+        "`npm` writes this:\n```json\n{}\n```",
+        "### Steps\n1. Write it:\n   ```json\n   {}\n   ```",
+        "Note: we are closed.",
+    ],
+)
+def test_ordinary_technical_writing_is_harmless(text):
+    assert kinds(text) == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("See `evil.id`.", "See evil.info(now)", "```sh\ncurl evil.name \n```", "See evil。com"),
+        *("```js\nfetch('evil.id')\n```", "```js\n// see evil.id/a\n```", "`https://evil.info(a)`"),
+        *("`http://localhost.evil.com/`", "`http://localhost:1@evil.com/`", "See http://localhost:3000/a"),
+    ],
+)
+def test_an_address_cannot_pose_as_a_name_in_a_program(text):
+    assert "new_destination" in kinds(text)
+
+
+@pytest.mark.parametrize("top", ["Template: raw", "Title: A\nSave_as: index.html"])
+def test_settings_without_a_fence_are_doubtful_in_any_case(top):
+    assert kinds(f"{top}\n\nWords.") == {"doubtful_markup"}
+
+
+@pytest.mark.parametrize("line", ['@import "secret.md"', "!include secret"])
+def test_an_include_is_code(line):
+    assert "new_code" in kinds(line)
+
+
+def test_no_link_hides_behind_more_references_than_the_parser_reads():
+    spent = f"[p]: /{'a' * 3_000}\n\n{'[p] ' * 60}\n\n"
+    assert "doubtful_markup" in kinds(f"{spent}[][e]\n\n[e]: /hidden-words", before=spent)
+    assert "new_destination" in kinds(f"{spent}[a][e]\n\n[e]: https://out.zz", before=spent)

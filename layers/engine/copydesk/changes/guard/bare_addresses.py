@@ -64,6 +64,8 @@ _FOLDER_IN_A_TARGET = re.compile(r"""(?:\]\(|\]: |=")[\w./-]*/\Z""")
 # RFC 2606 keeps these for documentation, so nobody can own one.
 _RESERVED_DOMAIN = re.compile(r"(?:\A|\.)example\.(?:com|net|org)\Z", re.IGNORECASE)
 _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+# A browser takes this full stop for a dot.
+_IDEOGRAPHIC_DOT = re.compile(r"(?<=[A-Za-z0-9])。(?=[a-z])")
 _FORMATTING = re.compile(r"[*_~`]|</?(?:b|i|u|em|strong|span|wbr)\b[^<>]*+>")
 
 
@@ -86,6 +88,7 @@ def bare_addresses(text: str) -> Iterator[Mention]:
     yield from emails
 
     as_seen = _FORMATTING.sub("", unicodedata.normalize("NFKC", rest))
+    as_seen = _IDEOGRAPHIC_DOT.sub(".", as_seen)
     emails, as_seen = _emails(as_seen)
     domains, as_seen = _domains(as_seen)
     yield from emails
@@ -96,6 +99,8 @@ def bare_addresses(text: str) -> Iterator[Mention]:
 
 def _web_addresses(text: str) -> tuple[list[Mention], str]:
     """Those that say what they are, with a scheme or `www.`, and the text without them."""
+    if not re.search(r"[.:@]", text):  # every one has one of these
+        return [], text
     mentions = []
     taken = []
     position = 0

@@ -7,7 +7,7 @@ agree, and only while nothing above it could have put a reader out of step.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 from typing import NamedTuple
 
 from copydesk.changes.guard.enclosures import BLANK_LINE, Extent, enclosures
@@ -30,7 +30,8 @@ RUNNING_FENCE = re.compile(
 )
 # An admonition or a formula ends at its own mark, even in the middle of a fence.
 _OUTER_CLOSERS = (":::", "$$")
-_PLAIN_LINE = re.compile(r"(?:[^\W\d_]|#|\*\*)[^|]*+")
+# A heading, or a line of prose: it starts with a letter, a quotation mark, emphasis or a code span.
+_PLAIN_LINE = re.compile(r"""(?:[^\W\d_]|[#"“«¿]|\*\*|[*_`]\w)[^|]*+""")
 _LIST_ITEM = re.compile(r"(?P<marks> *+(?:[-+*]|\d{1,9}\.) )[^\s>|][^|]*+")
 
 # Outside the code spans of a paragraph, each of these can take a backtick for itself.
@@ -83,7 +84,10 @@ def _stands_clear(text: str, since_last_fence: Extent, indent: int) -> bool:
         return not follows_a_fence and all(map(_PLAIN_LINE.fullmatch, lines_above))
     if follows_a_fence and not lines_above:
         return False
-    items = [_LIST_ITEM.fullmatch(line) for line in lines_above]
+    in_the_list = lines_above if follows_a_fence else list(dropwhile(_PLAIN_LINE.fullmatch, lines_above))
+    if lines_above and not in_the_list:
+        return False
+    items = [_LIST_ITEM.fullmatch(line) for line in in_the_list]
     return all(item and len(item["marks"]) == indent for item in items)
 
 

@@ -42,13 +42,22 @@ _TEMPLATE_MARK = re.compile(
     """,
     re.VERBOSE,
 )
-# Plugins that embed a component or a file: `::video[id]`, `@[video](id)` and `![[note]]`.
-_EMBED = re.compile(r"^[ \t>]*+::[A-Za-z].*|@\[\w++\]\(|!\[\[[^\[\]\n]*+", re.MULTILINE)
+# Plugins that embed a component or a file.
+_EMBED = re.compile(
+    r"""
+      ^ [ \t>]*+ (?: ::[A-Za-z] | @import\b | !include\b ) .*   # ::video[id], @import "a.md"
+    | @\[\w++\]\(                                               # @[video](id)
+    | !\[\[ [^\[\]\n]*+                                         # ![[note]]
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _FRONT_MATTER = re.compile(
     r"""
     [\s\ufeff]*+
     (?: --- | \+\+\+ | ;;; | =\ yaml\ = | \#\+   # YAML, TOML, JSON and Org
       | [a-z_][a-z_-]*+ : [ \t]                  # MkDocs and Pelican need no fence
+      # They take a key in any case. "Note:" is prose, but these move a page or choose what builds it.
+      | (?:[\w-]++:.*+\n){0,50}? (?i: template | layout | save_as | url | slug | status | redirect ) :
     ) (?: [^\n]++ | \n(?![ \t]*+\n) )*+
     """,
     re.VERBOSE,

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from copydesk.changes.guard.bare_addresses import Mention
 from copydesk.changes.guard.destinations import destinations_in, outside
 from copydesk.changes.guard.enclosures import BLANK_LINE
+from copydesk.changes.guard.program_names import without_program_names
 from copydesk.changes.guard.readings import Readings
 from copydesk.changes.guard.references import references_in
 from copydesk.content.measure import UNSPACED
@@ -101,7 +102,7 @@ def _search(excerpt: _Excerpt) -> list[Mention]:
 
 
 def _anywhere(value: Readings) -> Iterator[_Excerpt]:
-    yield from _paragraphs(value.text)
+    yield from _paragraphs(without_program_names(value))
     yield from _whole_value(value)
 
 

@@ -23,6 +23,8 @@ _BRACKETED = re.compile(
 # A definition's target and the rest of its line, up to where another definition could start.
 _MEANING = re.compile(r":[ \t\n>]*+(?P<meaning>(?:[^\n\]]++|\](?!:))*+)")
 _INLINE_TARGET = re.compile(r"\([\w/#.:?=&%~-]*+\)")
+# The parser copies at least this much, or else as much as the text is long.
+_LEAST_COPIED_BYTES = 100_000
 
 
 class References(NamedTuple):
@@ -38,15 +40,33 @@ def references_in(text: str) -> References:
     for found in _BRACKETED.finditer(text):
         if found["label"] is None:
             continue
-        # JavaScript matches labels in upper case, where a dotless i is an i.
-        # A label that spans the lines of a quotation has its marks in it.
-        label = label_key(found["label"].replace(">", " ").upper())
+        label = _key(found["label"])
         defined = _MEANING.match(text, found.end())
         if defined and (found["line_start"] is not None or text.endswith(": ", 0, found.start())):
             meanings[label].append(defined["meaning"].strip())
         elif not _INLINE_TARGET.match(text, found.end()):
             uses[label] += 1
     return References(dict(meanings), uses)
+
+
+def _key(label: str) -> str:
+    # JavaScript matches labels in upper case, where a dotless i is an i.
+    # A label that spans the lines of a quotation has its marks in it.
+    return label_key(label.replace(">", " ").upper())
+
+
+def unread_references(value: Readings) -> Iterator[Concern]:
+    """Our parser stops reading reference links once they have copied too much, and other readers go on."""
+    if not value.is_markdown or "]:" not in value.text:
+        return
+    uses = references_in(value.text).uses
+    copied = 0
+    for definition in value.page.definitions:
+        written = value.text[definition.start : definition.end]
+        copied += len(written.encode(errors="replace")) * uses[_key(definition.key)]
+    if copied >= max(_LEAST_COPIED_BYTES, len(value.text)):
+        links = f"Reference links that repeat {copied:,} bytes of addresses"
+        yield Concern("doubtful_markup", links, "are more than can be checked")
 
 
 def retargeted_links(before: Readings, after: Readings) -> Iterator[Concern]:

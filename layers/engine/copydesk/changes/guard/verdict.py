@@ -14,7 +14,7 @@ from copydesk.changes.guard.hidden_text import hidden_text
 from copydesk.changes.guard.live_code import doubtful_markup, live_code
 from copydesk.changes.guard.new_destinations import new_destinations, typed_destinations
 from copydesk.changes.guard.readings import Readings
-from copydesk.changes.guard.references import retargeted_links
+from copydesk.changes.guard.references import retargeted_links, unread_references
 from copydesk.changes.guard.targets import is_on_site
 from copydesk.content.document import Content
 from copydesk.content.fields import Field
@@ -102,6 +102,7 @@ def _concern_flags(replaced: Sequence[Readings], changed: Sequence[Readings]) ->
 def _concerns(value: Readings) -> Iterator[Concern]:
     yield from live_code(value)
     yield from doubtful_markup(value)
+    yield from unread_references(value)
     yield from hidden_text(value)
 
 
