@@ -7,7 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import model_validator
 
+from copydesk import telemetry
 from copydesk.access import Actor, Source
+from copydesk.changes.flags import Flag
 from copydesk.content.document import RevisionAction, Status
 from copydesk.errors import NotFound
 from copydesk.operations.compare import VersionDifference, compare, stored_version
@@ -16,6 +18,7 @@ from copydesk.operations.save import save
 from copydesk.operations.site_view import SiteView
 from copydesk.search.ranking import search
 from copydesk.store.documents import Listed
+from copydesk.store.site import Site
 from copydesk.web.dependencies import (
     MAX_VERSION,
     Admin,
@@ -33,6 +36,7 @@ from copydesk.wire import Json, JsonObject, Payload, Shape, absent
 from copydesk.writes.activity import shown_faults
 from copydesk.writes.breakage import broken_anchors, broken_structure
 from copydesk.writes.differences import ShownRef, shown_flags
+from copydesk.writes.plan import Plan
 
 router = APIRouter(prefix="/api", tags=["content"])
 
@@ -152,10 +156,19 @@ def save_document(user: Editor, site: TheSite, ref: TheRef, asked: Save) -> Whol
         seo=asked.seo,
         refuse_loss=asked.refuse_loss,
     )
-    [lost_anchors] = broken_anchors(site, [plan])
-    flags = [*broken_structure(plan), *lost_anchors]
+    flags = _broken_by(site, plan)
     remarks = {"removed": shown_faults(plan.removed) or None, "flags": shown_flags(flags) or None}
     return WholeDocument.of_document(site, plan.after).model_copy(update=remarks)
+
+
+def _broken_by(site: Site, saved: Plan) -> list[Flag]:
+    """The checks read the table. The save has happened, so a failure here must not answer that it has not."""
+    try:
+        [lost_anchors] = broken_anchors(site, [saved])
+        return [*broken_structure(saved), *lost_anchors]
+    except Exception as error:
+        telemetry.report(error)
+        return [Flag("structure", "The page is saved, but its structure and links were not checked.")]
 
 
 @router.delete("/content/{collection}/{slug:path}")
