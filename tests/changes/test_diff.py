@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 
 from copydesk.changes.diff import body_hunks, text_hunks
-from copydesk.wire import dumps
 from tests.support.texts import markdown_soup
 
 
@@ -89,17 +88,7 @@ def test_the_hunks_of_a_body_account_for_the_whole_change(old_top, old_end, new_
     assert all(side(hunk, "add") in before and side(hunk, "remove") in after for hunk in hunks)
 
 
-@pytest.mark.parametrize("hunks", [text_hunks, body_hunks])
-def test_hunks_get_coarser_to_fit_and_still_hold_the_whole_change(hunks):
-    unchanged = "".join(f"line {number}\n" for number in range(2_000))
-    before = unchanged + "".join(f"a {number} a {number} a\nkept {number}\n" for number in range(100))
-    after = before.replace("a", "b")
-    by_word = hunks(before, after, max_bytes=30_000)
-    by_line = hunks(before, after, max_bytes=15_000)
-    whole = hunks(before, after, max_bytes=5_000)
-
-    assert [len(changes(found)) for found in (by_word, by_line, whole)] == [600, 200, 2]
-    for found, limit in ((by_word, 30_000), (by_line, 15_000), (whole, 5_000)):
-        assert len(dumps(found)) <= limit
-        (hunk,) = found
-        assert before.replace(side(hunk, "add"), side(hunk, "remove")) == after
+def test_very_many_changed_lines_are_marked_whole_and_none_is_left_out():
+    before = "".join(f"Acme {number}\n" for number in range(10_001))
+    after = before.replace("Acme", "Zenith")
+    assert changes(body_hunks(before, after)) == [("remove", before), ("add", after)]

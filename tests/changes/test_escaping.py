@@ -93,6 +93,8 @@ def test_lines_and_emphasis_stay_whole(body, typed, expected):
         "> [!warning]\n> @",
         "!!! warning\n\n    @",
         ":warning: @",
+        "[[warning]] @",
+        "[[warning|@]]",
     ],
 )
 def test_markers_are_not_prose(frame):
@@ -106,7 +108,10 @@ def test_the_row_under_a_tables_head_is_not_prose():
 
 @pytest.mark.parametrize(
     "address",
-    ["acme.org", "docs.acme.co.uk/a", "acme-logo.png", "/etc/acme", "~/acme", "src/acme/", "C:\\acme"],
+    [
+        *("acme.org", "docs.acme.co.uk/a", "acme://open"),
+        *("acme-logo.png", "/etc/acme", "~/acme", "src/acme/", "C:\\acme"),
+    ],
 )
 def test_a_bare_address_stays_unless_links_are_included(address):
     body = f"Ask acme at {address}."

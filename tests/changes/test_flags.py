@@ -124,6 +124,7 @@ def test_a_changed_price_is_flagged_whatever_follows_it(before, after):
         ("Alle drei Stunden", "Alle drei Tage", "drei Stunden became drei Tage"),
         ("50 par semaine", "50 par jour", "50 par semaine became 50 par jour"),
         ("3時間ごとに", "3日ごとに", "3時間 became 3日"),
+        ("3시간마다", "3일마다", "3시간 became 3일"),
     ],
 )
 def test_a_unit_belongs_to_its_number(before, after, words):

@@ -111,3 +111,7 @@ def test_an_anchor_is_lost_when_no_heading_has_its_id(before, after, expected):
     lost = lost_anchors(Content(body=before), Content(body=after), [])
     assert [(anchor.old, anchor.new) for anchor in lost] == expected
     assert [flag.kind for flag in anchor_flags(lost)] == ["anchor"] * len(expected)
+
+
+def test_a_power_is_no_stray_emphasis():
+    assert structure_flags(Content(), Content(body="A byte has 2**8 values."), (), mdx=False) == []

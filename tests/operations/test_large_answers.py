@@ -8,6 +8,7 @@ from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.testing import call
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Replace
+from copydesk.writes.proposal import MAX_DOCUMENTS, MAX_TOKEN_CHARS
 from tests.support.calls import publish
 from tests.support.collections import field
 
@@ -62,16 +63,16 @@ def test_a_rewritten_value_that_is_too_large_for_one_answer_comes_in_parts(desk)
     assert (side(hunks, "remove"), side(hunks, "add")) == (old, new)
 
 
-@pytest.mark.long
-def test_a_long_replacement_in_two_thousand_documents_is_one_proposal(desk):
+@pytest.mark.parametrize("documents", [100, pytest.param(MAX_DOCUMENTS, marks=pytest.mark.long)])
+def test_a_long_replacement_in_many_documents_is_one_proposal(desk, documents):
     find, replacement = ("".join(chr(start + step) for step in range(700)) for start in (0x4E00, 0x5E00))
     steps = (Replace(body=f"{find}。\n"),)
-    edits = [
-        Edit(ref=desk.site.ref("pages", f"p{number}"), based_on=0, steps=steps) for number in range(2000)
-    ]
+    refs = [desk.site.ref("pages", f"p{number}") for number in range(documents)]
+    edits = [Edit(ref=ref, based_on=0, steps=steps) for ref in refs]
     commit_edits(desk.site, Actor(LOCAL_ADMIN), edits, "Added")
 
     card = fitting(desk.send("POST", "/api/proposals/replace", {"find": find, "replace": replacement})).json()
+    assert len(card["pending"]["token"]) / documents < MAX_TOKEN_CHARS / MAX_DOCUMENTS
     while "remaining" in desk.confirm(card).json():
         pass
-    assert desk.read("pages/p1999")["body"] == f"{replacement}。\n"
+    assert desk.read(f"pages/p{documents - 1}")["body"] == f"{replacement}。\n"

@@ -229,3 +229,19 @@ def test_a_page_too_intricate_to_check_is_saved_with_a_word_and_does_not_stop_a_
     assert "was not checked" in messages(saved, "structure")[0]
     local_desk.save("pages/b", body="Acme")
     assert [each["slug"] for each in replace(local_desk)["documents"]] == ["b"]
+
+
+def test_a_save_is_answered_as_saved_though_the_links_to_it_cannot_be_looked_up(local_desk, monkeypatch):
+    def outage():
+        raise ConnectionError
+
+    local_desk.save("pages/a", body="## The depot")
+    monkeypatch.setattr(local_desk.site.store.mirror, "documents", outage)
+    saved = local_desk.save("pages/a", body="## The yard", version=1)
+    assert saved["version"] == 2
+    assert "not checked" in messages(saved, "structure")[0]
+
+
+def test_a_page_that_is_nearly_all_marks_is_saved_unchecked_and_says_so(local_desk):
+    saved = local_desk.save("pages/a", body="*" * 200_001)
+    assert "more than 200,000 lines and marks" in messages(saved, "structure")[0]

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple, TypeAlias
 from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
 from copydesk.content.measure import GRAPHEME, UNSPACED, unicode_pattern
-from copydesk.wire import dumps
 
 Op: TypeAlias = Literal["same", "add", "remove"]
 
@@ -23,7 +22,8 @@ _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]++|[ \t]++|\r\n|.", re.DOTALL)
 _EXACT_WORK = 25_000_000
 _BANDED_WORK = 2_000_000_000
 _LONG_RUN_LINES = 200
-_SMALLEST_PIECE_BYTES = len('{"op":"add","text":"a"}')
+# Past this many changed lines, they are marked whole. Nobody reads that many word by word.
+_MAX_LINES_BY_WORD = 10_000
 
 
 class Piece(TypedDict):
@@ -52,34 +52,19 @@ class _TextPair(NamedTuple):
     after: str
 
 
-def text_hunks(before: str, after: str, *, max_bytes: int | None = None) -> list[Hunk]:
-    """The whole of a field's value as one hunk, word by word.
-
-    A value that is too long for `max_bytes` is compared as a body is.
-    """
+def text_hunks(before: str, after: str) -> list[Hunk]:
+    """The whole of a field's value as one hunk, word by word."""
     if before == after:
         return []
-    if max_bytes is None or max(len(before), len(after)) <= max_bytes:
-        hunks = [_joined(_word_pieces(before, after))]
-        if _fit(hunks, max_bytes):
-            return hunks
-    return body_hunks(before, after, max_bytes=max_bytes)
+    return [_joined(_word_pieces(before, after))]
 
 
-def body_hunks(before: str, after: str, *, max_bytes: int | None = None) -> list[Hunk]:
-    """One hunk for each place that changed, with a little of the text around it.
-
-    To keep their JSON within `max_bytes` they mark whole lines instead of words, and failing that, all from
-    the first changed line to the last. That last form is given even if it does not fit.
-    """
+def body_hunks(before: str, after: str) -> list[Hunk]:
+    """One hunk for each place that changed, with a little of the text around it."""
     if before == after:
         return []
     lines = _aligned(_LINE.findall(before), _LINE.findall(after))
-    for pieces in (_pieces_by_word(lines), _pieces(lines)):
-        hunks = _with_context(_joined(pieces, max_bytes))
-        if hunks and _fit(hunks, max_bytes):
-            return hunks
-    return _with_context(_joined(_pieces(_as_one_change(lines))))
+    return _with_context(_joined(_pieces_by_word(lines)))
 
 
 def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Stretch]:
@@ -143,13 +128,6 @@ def _merged(same: bool, pairs: Sequence[_TextPair]) -> _TextPair:
     return _TextPair(same, before, after)
 
 
-def _as_one_change(pairs: Sequence[_TextPair]) -> list[_TextPair]:
-    changed = [index for index, pair in enumerate(pairs) if not pair.same]
-    start = changed[0]
-    end = changed[-1] + 1
-    return [*pairs[:start], _merged(False, pairs[start:end]), *pairs[end:]]
-
-
 def _pieces(pairs: Iterable[_TextPair]) -> Iterator[Piece]:
     for same, before, after in pairs:
         if same:
@@ -160,20 +138,26 @@ def _pieces(pairs: Iterable[_TextPair]) -> Iterator[Piece]:
 
 
 def _pieces_by_word(lines: Iterable[_TextPair]) -> Iterator[Piece]:
+    changed_lines = 0
     for same, before, after in lines:
         if same:
             yield Piece(op="same", text=before)
             continue
-        for old, new in _in_step(before, after):
+        in_step = _in_step(before, after)
+        changed_lines += len(in_step)
+        if changed_lines > _MAX_LINES_BY_WORD:
+            yield from _pieces([_TextPair(False, before, after)])
+            continue
+        for old, new in in_step:
             yield from _word_pieces(old, new)
 
 
-def _in_step(before: str, after: str) -> Iterable[tuple[str, str]]:
+def _in_step(before: str, after: str) -> list[tuple[str, str]]:
     """A long run in which every line changed, as after a rename, is compared a line at a time."""
     old = _LINE.findall(before)
     new = _LINE.findall(after)
     if len(old) == len(new) > _LONG_RUN_LINES:
-        return zip(old, new, strict=True)
+        return list(zip(old, new, strict=True))
     return [(before, after)]
 
 
@@ -185,19 +169,13 @@ def _tokens(text: str) -> list[str]:
     return _ASCII_TOKEN.findall(text) if text.isascii() else unicode_pattern(_TOKEN).findall(text)
 
 
-def _joined(pieces: Iterable[Piece], max_bytes: int | None = None) -> list[Piece]:
-    """Neighbours of one kind become one piece. It gives up, with none, once they are too many to fit."""
+def _joined(pieces: Iterable[Piece]) -> list[Piece]:
+    """Neighbours of one kind become one piece."""
     joined = []
     with_text = (piece for piece in pieces if piece["text"])
     for op, run in groupby(with_text, lambda piece: piece["op"]):
         joined.append(Piece(op=op, text="".join(piece["text"] for piece in run)))
-        if max_bytes is not None and len(joined) * _SMALLEST_PIECE_BYTES > max_bytes:
-            return []
     return joined
-
-
-def _fit(hunks: Sequence[Hunk], max_bytes: int | None) -> bool:
-    return max_bytes is None or len(dumps(hunks).encode()) <= max_bytes
 
 
 def _with_context(pieces: Sequence[Piece]) -> list[Hunk]:

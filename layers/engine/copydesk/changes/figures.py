@@ -45,7 +45,7 @@ _COUNTING_WORDS = (
 )
 _FIGURE = re.compile(
     rf"""
-    (?!\s) (?!(?<=[A-Za-z])[A-Za-z])                              # a quick way past most characters
+    (?= [\d$€£¥₹₩₽₺₪฿¼-¾−+-] | (?<![A-Za-z])[A-Za-z] )            # a quick way past most characters
     (?: (?P<date>{_DATE})
       | (?P<price>{_PRICE})
       | (?P<number>

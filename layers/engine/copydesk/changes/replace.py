@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Annotated, NamedTuple
 from urllib.parse import quote
@@ -115,12 +116,11 @@ def replace_matches(matches: FoundMatches, *, mdx: bool = False) -> Replaced:
 
 def _occurrences(
     content: Content, fields: Sequence[Field], recipe: Recipe, budget: ReplaceBudget
-) -> list[tuple[Passage, list[Occurrence]]]:
-    phrase = Phrase(recipe.find, match_case=recipe.match_case, whole_word=recipe.whole_word)
+) -> list[tuple[Passage, Sequence[Occurrence]]]:
     allowed = MAX_MATCHES_IN_A_DOCUMENT
     by_passage = []
     for passage in passages(content, fields):
-        found = list(islice(phrase.occurrences(Places(passage.parsed)), allowed + 1))
+        found = _found_in(passage, recipe.find, recipe.match_case, recipe.whole_word)
         budget.count_matches(len(found))
         allowed -= len(found)
         if allowed < 0:
@@ -131,6 +131,14 @@ def _occurrences(
         if found:
             by_passage.append((passage, found))
     return by_passage
+
+
+# One request counts a replacement, plans it, and may plan it again with a publish.
+@lru_cache(maxsize=8)
+def _found_in(passage: Passage, text: str, match_case: bool, whole_word: bool) -> Sequence[Occurrence]:
+    """It stops at one more than a document may have."""
+    phrase = Phrase(text, match_case=match_case, whole_word=whole_word)
+    return tuple(islice(phrase.occurrences(Places(passage.parsed)), MAX_MATCHES_IN_A_DOCUMENT + 1))
 
 
 def _can_be_written(content: Content, passage: Passage) -> bool:

@@ -16,7 +16,12 @@ from copydesk.content.document import Content
 from copydesk.content.fields import Field
 from copydesk.content.passages import Passage, passages
 from copydesk.content.values import without_indexes
-from copydesk.markdown.parsed import Parsed, parse
+from copydesk.markdown.limits import TooIntricate
+from copydesk.markdown.parsed import Parsed
+
+# The time that a check takes goes by these characters, far more than by the length.
+_MARKS = "\n|*_`[]<{:"
+MAX_MARKS = 200_000
 
 _NAMES_A_DATE = re.compile(r"(?i:date|published|updated|modified|created|lastmod|expir)|(?:_at|At|Through)$")
 # Docusaurus allows these, and MDX alone does not. A page that has one shows which of the two builds it.
@@ -31,10 +36,17 @@ def structure_flags(before: Content, after: Content, fields: Sequence[Field], *,
         for was, now in _edited(old.get(name, []), new_passages):
             defects = list(_lost_date(was, now))
             if now.type == "markdown":
-                defects += _new_defects(parse(was), now.parsed, mdx=mdx and now.part == "body")
+                _refuse_if_too_dense(now.text)
+                old_page = now._replace(text=was).parsed
+                defects += _new_defects(old_page, now.parsed, mdx=mdx and now.part == "body")
             where = "" if now.part == "body" else f" (in {now.path})"
             flags += [Flag("structure", f"{defect.message}{where}.") for defect in defects]
     return bounded(flags)
+
+
+def _refuse_if_too_dense(text: str) -> None:
+    if sum(map(text.count, _MARKS)) > MAX_MARKS:
+        raise TooIntricate(f"It has more than {MAX_MARKS:,} lines and marks. Split it into several pages.")
 
 
 def _passages_by_name(content: Content, fields: Sequence[Field]) -> dict[tuple[str, str], list[Passage]]:
@@ -63,7 +75,7 @@ def _lost_date(was: str, now: Passage) -> Iterator[Defect]:
 
 def _new_defects(before: Parsed, after: Parsed, *, mdx: bool) -> list[Defect]:
     paired = closed_templates(before) | closed_templates(after)
-    had_tables = bool(before.tables)
+    had_tables = "|" in before.source and bool(before.tables)
     new = _defects(after, paired, had_tables=had_tables, mdx=mdx)
     if new:
         new = _not_inherited(new, _defects(before, paired, had_tables=had_tables, mdx=mdx))

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 _TIME = {
     "millisecond": "ms msec millisecond milliseconds",
-    "second": "s sec secs second seconds sekunde sekunden seconde secondes segundo segundos secondi 秒",
-    "minute": "min mins minute minutes minuten minuto minutos minuti minuut minuter minut 分 分钟",
+    "second": "s sec secs second seconds sekunde sekunden seconde secondes segundo segundos secondi 秒 초",
+    "minute": "min mins minute minutes minuten minuto minutos minuti minuut minuter minut 分 分钟 분",
     "hour": "h hr hrs hour hours std stunde stunden heure heures hora horas ora ore uur timme timmar "
-    "godzin godziny час часа часов 時間 小时",
+    "godzin godziny час часа часов 時間 小时 小時 시간",
     "day": "d day days tag tage tagen jour jours día días dia dias giorno giorni dag dagen dagar dage "
-    "dzień dni день дня дней 日 日間 天",
+    "dzień dni день дня дней 日 日間 天 일",
     "night": "night nights nacht nächte nuit nuits noche noches notte notti",
     "week": "wk wks week weeks woche wochen semaine semaines semana semanas settimana settimane weken "
-    "vecka veckor uge uger tydzień tygodnie tygodni неделю недели недель 週 週間 周",
+    "vecka veckor uge uger tydzień tygodnie tygodni неделю недели недель 週 週間 周 주",
     "fortnight": "fortnight fortnights",
     "month": "mo month months monat monate monaten mois mes meses mês mese mesi maand maanden månad "
-    "månader miesiąc miesiące miesięcy месяц месяца месяцев か月 ヶ月 カ月 个月",
+    "månader miesiąc miesiące miesięcy месяц месяца месяцев か月 ヶ月 カ月 个月 個月 개월",
     "quarter": "quarter quarters quartal quartale trimestre trimestres",
     "year": "yr yrs year years annum jahr jahre jahren an ans année années año años ano anos anno anni "
-    "jaar år rok lata lat год года лет 年 年間",
+    "jaar år rok lata lat год года лет 年 年間 년",
     "decade": "decade decades",
     "century": "century centuries",
 }
@@ -115,10 +115,11 @@ _UNIT_AFTER_A_NUMBER = re.compile(
 )
 _RATE = re.compile(
     rf"""
-      (?: \b (?P<per>per|pro|par|por) \s | (?<=[\w€£$%]) [ ]? (?P<slash>/) [ ]?
-        | \b (?:every|each|an?|je|jede[nrs]?|chaque|cada|ogni|al|elke|elk) \s )
-      (?P<other>other\s)? [*_]{{0,3}} (?=(?P<unit>{_UNIT_WORD}))
-    | \b (?P<frequency>{"|".join(_PERIODS)}) (?:e[nmrs]?)? \b
+    (?=[a-z /])                                                   # a quick way past other scripts
+    (?: (?: \b (?P<per>per|pro|par|por) \s | (?<=[\w€£$%]) [ ]? (?P<slash>/) [ ]?
+          | \b (?:every|each|an?|je|jede[nrs]?|chaque|cada|ogni|al|elke|elk) \s )
+        (?P<other>other\s)? [*_]{{0,3}} (?=(?P<unit>{_UNIT_WORD}))
+      | \b (?P<frequency>{"|".join(_PERIODS)}) (?:e[nmrs]?)? \b )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

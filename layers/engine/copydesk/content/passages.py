@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from copydesk.content.document import Content
@@ -11,6 +12,9 @@ from copydesk.markdown.parsed import Parsed, Syntax, parse
 
 _SYNTAXES: dict[FieldType | None, Syntax] = {"markdown": "markdown", "richtext": "html"}
 _PLAIN_NAME = re.compile(r"[\w-]+")
+# Each check of an edit asks for the same few values in turn. `parse` itself remembers only long texts.
+_SHORT_CHARS = 2_000
+_parse_short = lru_cache(maxsize=64)(parse)
 
 
 class Passage(NamedTuple):
@@ -27,7 +31,10 @@ class Passage(NamedTuple):
 
     @property
     def parsed(self) -> Parsed:
-        return parse(self.text, _SYNTAXES.get(self.type, "text"))
+        syntax = _SYNTAXES.get(self.type, "text")
+        if len(self.text) < _SHORT_CHARS:
+            return _parse_short(self.text, syntax)
+        return parse(self.text, syntax)
 
 
 def passages(content: Content, fields: Sequence[Field]) -> Iterator[Passage]:

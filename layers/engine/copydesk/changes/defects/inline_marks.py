@@ -19,7 +19,13 @@ _REFERENCE = re.compile(
     re.VERBOSE,
 )
 _BROKEN_LINK = re.compile(r"(?<!\\)\](?:\(|[ ]\((?=https?://|/|\#))")
-_STRONG_MARKS = re.compile(r"(?<![\\*])(?:(?<=\S)\*\*(?!\*)|\*\*(?=[^\s*]))")
+_STRONG_MARKS = re.compile(
+    r"""
+    (?<![\\*]) (?! (?<=\d) \*\* \d )                # 2**8 is a power
+    (?: (?<=\S) \*\* (?!\*) | \*\* (?=[^\s*]) )
+    """,
+    re.VERBOSE,
+)
 
 
 def undefined_references(before: Parsed, after: Parsed) -> Iterator[Defect]:
@@ -45,6 +51,8 @@ def undefined_references(before: Parsed, after: Parsed) -> Iterator[Defect]:
 
 
 def stray_marks(page: Parsed) -> Iterator[Defect]:
+    if "]" not in page.source and "**" not in page.source:
+        return
     text = _plain_text(page)
     for found in _BROKEN_LINK.finditer(text):
         place = quoted_line(page.source, _nearby_start(text, found.start()))

@@ -47,6 +47,8 @@ class _Half(NamedTuple):
 
 def closed_templates(page: Parsed) -> set[str]:
     """The names of the template tags that this page closes, which shows that they come in pairs."""
+    if "{" not in page.source:
+        return set()
     return {half.name for half in _template_halves(page) if half.closes}
 
 

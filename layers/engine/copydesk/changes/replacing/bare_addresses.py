@@ -17,6 +17,7 @@ _ADDRESS = re.compile(
     r"""
       (?<!\.) \. (?:[a-z][a-z0-9]++|COM|ORG) (?![A-Za-z])     # a domain's or a file's ending
     | ^ (?: \.{0,2} | ~ ) / [^\W\d]                           # /docs, ./docs, ~/docs
+    | ://                                                     # any scheme
     | ^ [A-Za-z]:\\                                           # C:\docs
     | ^ [a-z0-9_-]++ / (?: $ | [a-z0-9_-]++ / )               # docs/, docs/setup/linux; but not and/or
     """,

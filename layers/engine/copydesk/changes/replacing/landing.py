@@ -13,7 +13,7 @@ from copydesk.markdown.spans import Span
 # `html` is rich text, and `html_block` is HTML inside Markdown, where a backslash escapes nothing.
 Dialect: TypeAlias = Literal["markdown", "mdx", "html_block", "html", "text"]
 
-_NEARBY_CHARS = 40
+NEARBY_CHARS = 40
 _AT_A_LINE_START = re.compile(r"[\r\n][ \t>]*+\Z")
 _NOT_INDENTATION = re.compile(r"[^>\t]")
 _MULTILINE_TYPES = ("textarea", "markdown", "richtext")
@@ -51,13 +51,13 @@ class Landings:
         source = self._page.source
         block = touching(self._page.blocks, start, end) or Block("paragraph", start, end)
         enclosure = enclosing(self._enclosures, start, end)
-        before = source[max(0, start - _NEARBY_CHARS) : start]
+        before = source[max(0, start - NEARBY_CHARS) : start]
         is_one_line = block.kind in ("heading", "table") or enclosure is not None or not self._holds_lines
         return Landing(
             dialect=self._dialect(block),
             before=before,
             matched=source[start:end],
-            after=source[end : end + _NEARBY_CHARS],
+            after=source[end : end + NEARBY_CHARS],
             enclosure=enclosure,
             closer=source[enclosure.end : enclosure.end + 1] if enclosure else "",
             follows_a_backslash=is_escaped(before, len(before)),
@@ -98,4 +98,4 @@ def _starts_a_line(block: Block, start: int, before: str) -> bool:
 
 def _marks_before(source: str, block: Block) -> str:
     line_start = source.rfind("\n", 0, block.start) + 1
-    return source[max(line_start, block.start - _NEARBY_CHARS) : block.start]
+    return source[max(line_start, block.start - NEARBY_CHARS) : block.start]

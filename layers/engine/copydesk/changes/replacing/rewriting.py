@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from copydesk.changes.replacing.escaping import block_mark, escaped, inert, plain_spaces
-from copydesk.changes.replacing.landing import Landing, Landings
+from copydesk.changes.replacing.landing import NEARBY_CHARS, Landing, Landings
 from copydesk.changes.replacing.ranges import touching
 from copydesk.content.passages import Passage
 from copydesk.markdown.parsed import Parsed
@@ -19,6 +19,8 @@ _LINE_BREAK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SPACE_BEFORE_THE_NEXT_WORD = re.compile(r"[.,;:!?)*_]*+(?P<space>[ \t]++)(?=\S)")
+# They start with a letter, since a number can open a list.
+_PLAIN_WORDS = re.compile(r"[^\W\d_](?:[ '’]?[^\W_])*+")
 _OPENING_EMPHASIS = re.compile(r"(?<![^\s(])[*_~]++\Z")
 _CLOSING_EMPHASIS = re.compile(r"[*_~]++(?![^\s.,;:!?)])")
 
@@ -33,7 +35,11 @@ def splices_for(
     landings = Landings(passage, mdx=mdx)
     replacements = []
     mends = []
+    is_plain = not mdx and _PLAIN_WORDS.fullmatch(replacement) is not None
     for match in matches:
+        if is_plain and _is_plain_prose(page.source, match):
+            replacements.append(Splice(match.start, match.end, replacement))
+            continue
         landing = landings.at(match.start, match.end)
         rewrite = _Rewrite(match, landing, with_line_ending(escaped(replacement, landing), ending))
         if "\n" not in replacement:  # several lines are Markdown, which their writer has laid out
@@ -45,6 +51,13 @@ def splices_for(
         mends += rewrite.mends
     mends = [mend for mend in mends if not touching(matches, mend.start, mend.end)]
     return sorted([*replacements, *mends, *_kept_labels(page, matches)])
+
+
+def _is_plain_prose(source: str, match: Occurrence) -> bool:
+    """Words for words need no mending, unless they could complete an entity. Most matches are such."""
+    if match.place != "prose" or not _PLAIN_WORDS.fullmatch(source, match.start, match.end):
+        return False
+    return source.find("&", max(0, match.start - NEARBY_CHARS), match.start) < 0
 
 
 class _Rewrite:

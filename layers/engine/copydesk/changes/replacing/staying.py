@@ -32,7 +32,8 @@ _OTHER_MARKS = re.compile(
     r"""
       (?<![\w:]) : [a-z][a-z0-9_+-]*+ : (?![\w:])                 # an emoji, such as :warning:
     | (?<![\w:]) :{1,2} [a-z][\w-]*+ (?=[\[{])                    # a directive, such as ::video{…}
-    | \[\[ (?i:_?toc_?) \]\] | \[TOC\]                            # a table of contents
+    | \[TOC\]                                                     # a table of contents
+    | \[\[ [^\[\]|\n]++ (?: \| | \]\] (?![(\[]) )                 # another, or the page of a wiki link
     | ^ [ \t>]*+ (?=[^|\n]*+\|) [|:\ \t]*+ - [-|:\ \t]*+ \r? $    # the row under a table's head
     """,
     re.VERBOSE | re.MULTILINE,
