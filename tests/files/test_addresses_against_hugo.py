@@ -47,7 +47,7 @@ RARER_VARIANTS = {
     "no accents": {"removePathAccents": True, "permalinks": DATED},
     "by kind": {"permalinks": {"page": {"cont": "/:sections[:last]/:slug"}, "section": {"cont": "/s/:slug"}}},
     "single sections": {
-        "permalinks": {"cont": "/:sections[last]/:sections[0]/:yearday/:monthname/:filename"}
+        "permalinks": {"cont": "/:sections[last]/:sections[0]/:yearday/:monthname/:contentbasename"}
     },
     "a language off": {"disableLanguages": ["fr"]},
 }
