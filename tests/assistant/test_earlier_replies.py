@@ -1,6 +1,7 @@
 """A later request builds on what earlier replies saved, and on the proposals that still wait."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,7 +53,7 @@ def test_publishing_while_an_edit_waits_gives_one_card_with_the_new_text(team, d
 def test_an_expired_proposal_is_built_on_too(team, desk, monkeypatch):
     first = desk.chat(edit("pages/a", 2, "10", "12")).last
     later = time.time() + 3000
-    monkeypatch.setattr("copydesk.writes.opened.time", type("Clock", (), {"time": lambda: later}))
+    monkeypatch.setattr("copydesk.writes.opened.time", SimpleNamespace(time=lambda: later))
     assert desk.confirm(first).json()["code"] == "expired"
     assert desk.chat(publish("pages/a"), waiting=[waiting(first)]).last["replaces"] == ["earlier"]
 
@@ -100,6 +101,20 @@ def test_the_old_text_is_not_published_while_an_edit_that_is_out_of_date_waits(t
     answer = desk.chat(publish("pages/a"), waiting=[waiting(first)])
     assert (answer.statuses, "out of date" in told(answer)) == (["failed"], True)
     assert "confirm, renew or cancel" in answer.last["summary"]
+
+
+def test_a_card_that_is_expired_and_out_of_date_holds_nothing_back(team, desk, monkeypatch):
+    first = desk.chat(RENAME).last
+    team.edit("pages/b", None, TODO)
+    later = time.time() + 3000
+    monkeypatch.setattr("copydesk.assistant.waiting.time", SimpleNamespace(time=lambda: later))
+    assert desk.chat(publish("pages/b"), waiting=[waiting(first)]).statuses == ["pending"]
+
+
+def test_making_a_waiting_edit_again_points_to_its_card(desk):
+    retitle = update("pages/a", 2, fields={"title": "Bikes"})
+    answer = desk.chat(retitle, waiting=[waiting(desk.chat(retitle).last)])
+    assert (answer.statuses, "A card that waits" in answer.last["summary"]) == (["failed"], True)
 
 
 def test_a_page_with_a_waiting_edit_is_not_deleted_behind_it(desk):

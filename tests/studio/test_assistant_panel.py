@@ -47,7 +47,7 @@ def test_ask_see_the_diff_confirm_publish_and_undo_across_three_origins(stage):
     assert tab.page.context.cookies() == []
 
 
-def test_the_model_hears_once_what_was_confirmed_cancelled_and_refused(stage):
+def test_the_model_hears_on_every_turn_what_was_confirmed_cancelled_and_refused(stage):
     tab = stage.open()
     names = ["pages/about", "pages/pricing", "pages/repairs"]
     tab.ask("Retitle three pages", [retitle(name, "A new title") for name in names])
@@ -55,7 +55,7 @@ def test_the_model_hears_once_what_was_confirmed_cancelled_and_refused(stage):
 
     tab.press("Cancel", tab.reply.get_by_role("group", name="pages/pricing"))
     tab.press("Confirm all")
-    expect(tab.reply.get_by_role("group", name="pages/repairs")).to_contain_text("Ask for it again")
+    expect(tab.reply.get_by_role("group", name="pages/repairs")).to_contain_text("nothing was written")
     tab.ask("What happened?")
     tab.ask("And now?")
 
@@ -63,8 +63,9 @@ def test_the_model_hears_once_what_was_confirmed_cancelled_and_refused(stage):
     assert [[each["status"] for each in outcomes] for outcomes in told] == [
         [],
         ["confirmed", "cancelled", "refused"],
-        [],
+        ["confirmed", "cancelled", "refused"],
     ]
+    assert told[2][0]["changeId"] in stage.model.requests[0].context
     assert [stage.read(name)["fields"]["title"] == "A new title" for name in names] == [True, False, False]
 
 
@@ -87,12 +88,12 @@ def test_a_locked_document_can_be_confirmed_once_it_is_free(stage):
     assert stage.live("pages/about")["fields"]["title"] == "About us"
 
 
-def test_an_expired_proposal_loses_its_buttons_and_says_what_to_do(open_stage):
+def test_an_expired_proposal_loses_its_confirm_and_says_what_to_do(open_stage):
     stage = open_stage(ASSISTANT_CONFIRM_TTL_SEC=1)
     tab = stage.open()
     tab.ask("Retitle it", retitle("pages/about", "Too late"))
 
-    expect(tab.reply).to_contain_text("This proposal expired, and nothing was written. Ask for it again.")
+    expect(tab.reply).to_contain_text("This proposal expired, and nothing was written. Renew it")
     expect(tab.button("Confirm and save")).to_have_count(0)
     tab.ask("Again, please")
     assert tab.sent_to(CHAT)[-1].post_data_json["outcomes"][0]["status"] == "expired"
@@ -147,6 +148,7 @@ def test_a_draft_saved_before_a_failure_stays_listed_beside_the_error(stage):
     stage.model.turns[:] = ["Back again."]
     tab.press("Try again")
     expect(tab.reply).to_contain_text("Back again.")
+    assert "done: Created pages/hire (en) as a draft" in stage.model.requests[-1].context
 
 
 def test_hostile_text_runs_no_script_and_sends_no_request(stage):

@@ -49,7 +49,7 @@ class ReviewReader:
         shown = shown_review(self._site, self._user, review)
         facts = {
             "id": review.id,
-            "address": f"/studio/#/reviews/{review.id}",
+            "address in Studio": f"#/reviews/{review.id}",
             "status": shown.status,
             "by": "the user" if shown.mine else "a colleague",
             "approvals": f"{len(shown.approvals)}, needs {shown.approvals_needed}",

@@ -1,5 +1,6 @@
 """Takes up the proposals of earlier replies that still wait, so that a conversation can build on them."""
 
+import time
 from collections.abc import Sequence
 
 from copydesk.access import User
@@ -73,10 +74,12 @@ class WaitingCards:
             return _APART
         self._documents_left -= len(refs)
         plans = [each for each in opened.planned_as_seen(targets) if isinstance(each, Plan)]
-        if len(plans) < len(targets):
-            self._staging.hold_back(refs)
-            return _OUT_OF_DATE
         proposal = opened.proposal
+        if len(plans) < len(targets):
+            # One that has expired as well was most likely abandoned, and must not block its pages for good.
+            if time.time() < proposal.expires:
+                self._staging.hold_back(refs)
+            return _OUT_OF_DATE
         offer = Offer(plans, proposal.role, proposal.title, _note(card, proposal), rejected=())
         self._staging.resume(card.id, proposal.id, offer)
         return f"waiting (changeId {proposal.id})"

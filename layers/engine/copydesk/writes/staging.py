@@ -140,6 +140,10 @@ class Staging:
             return Invalid.listing(f"Nothing in {plan.ref} was changed", newly_rejected)
         if earlier and not plan.effects:
             return Invalid("That would take back the waiting proposal. The user can cancel it.")
+        if earlier and self._waiting[plan.ref].is_resumed:
+            return Invalid(
+                f"A card that waits has this for {plan.ref} already. The user can confirm or renew it."
+            )
         return Invalid(f"{plan.ref} already reads like that once it is cleaned up, so nothing was changed.")
 
     def _saves_at_once(self, plan: Plan) -> bool:

@@ -9,13 +9,20 @@ import { Button, IconButton } from "../parts/buttons.js";
 import { Form, TextArea } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { refName } from "../parts/names.js";
+import { Notice } from "../parts/states.js";
+import { minutesAndSeconds, useRedrawEachSecond } from "../review/clock.js";
+import { StorageWarning } from "../review/storage-warning.js";
+import { tabStore } from "../review/tab-store.js";
 import { ask, exchanges, isReplying, screenContext, stop } from "./conversation.js";
 import { canAnswer } from "./status.js";
 
 /** @import { AssistantStatus, ChatContext } from "../core/wire.js" */
+/** @import { Exchange } from "./exchange.js" */
 
-// Kept outside the panel, so that closing it does not lose half a question.
-const unsent = createStore("");
+const SLOW_AFTER_MS = 15_000;
+
+// Kept outside the panel, so that neither closing it nor a reload loses half a question.
+const unsent = tabStore("unsent", "");
 
 /** Set when the user opens the panel. The message box takes the focus as soon as it is there. */
 export const focusWanted = createStore(false);
@@ -56,6 +63,10 @@ export function Composer({ status }) {
     <${IconButton} type="submit" kind="primary small" icon="arrow-up" label="Send" disabled=${!canSend} />
   `;
   return html`
+    <div class="composer-notices">
+      <${StorageWarning} />
+      ${replying && html`<${Slowness} exchange=${conversation.at(-1)} />`}
+    </div>
     <${Form} class="composer" onSubmit=${submit}>
       <${TextArea}
         id="composer"
@@ -72,6 +83,20 @@ export function Composer({ status }) {
       </div>
     <//>
   `;
+}
+
+/**
+ * It stands beside Stop, where it is in sight however the log is scrolled.
+ * @param {{ exchange: Exchange }} props
+ */
+function Slowness({ exchange: { heardAt, parts, stopping } }) {
+  useRedrawEachSecond(true);
+  const silence = Date.now() - heardAt;
+  if (silence < SLOW_AFTER_MS || stopping) return null;
+  const subject = parts.at(-1)?.kind === "call" ? "This step" : "The model";
+  // The clock is kept from screen readers, which would read the notice out again each second.
+  const clock = html`<span aria-hidden="true">, and has been silent for ${minutesAndSeconds(silence)}</span>`;
+  return html`<${Notice} icon="clock">${subject} is slow${clock}. You can wait, or press Stop.<//>`;
 }
 
 function Context() {

@@ -2,30 +2,60 @@
 
 import { ApiError, contentChanged, send } from "../core/api.js";
 import { route } from "../core/router.js";
-import { currentSession } from "../core/session.js";
+import { currentSession, session } from "../core/session.js";
 import { createStore } from "../core/store.js";
-import { effectOf } from "./exchange.js";
-import { messagesFor, outcomeOf, untoldProposals } from "./history.js";
+import { findOut } from "../review/deciding.js";
+import { forget } from "../review/decisions.js";
+import { tabStore } from "../review/tab-store.js";
+import { applyToCards } from "./cards.js";
+import { effectOf, proposalsOf } from "./exchange.js";
+import { messagesFor, notesOn } from "./history.js";
 import { answeringProvider, assistantStatus, canAnswer, loadAssistantStatus } from "./status.js";
 import { chatEvents } from "./stream.js";
 
 /** @import { Route } from "../core/router.js" */
-/** @import { ChatContext } from "../core/wire.js" */
+/** @import { AssistantStatus, ChatContext } from "../core/wire.js" */
 /** @import { Exchange } from "./exchange.js" */
-/** @typedef {{ controller: AbortController, id?: string | null, stopping?: boolean }} ChatRequest */
+/** @typedef {{ controller: AbortController, asker: string, id?: string | null, stopping?: boolean }} ChatRequest */
 
 const STOP_PATIENCE_MS = 8000;
 const BROKEN = "The connection broke before the answer ended. Anything that was saved is under Changes.";
+const RELOADED = "The page was reloaded before the answer ended. Anything that was saved is under Changes.";
+// A connection is dead once it has missed this many pings, and a moment more.
+const MISSED_PINGS = 2;
+const PING_GRACE_MS = 3000;
 
 export const panelOpen = createStore(false);
 
 /** The conversation, oldest exchange first. */
-export const exchanges = createStore(/** @type {Exchange[]} */ ([]));
+export const exchanges = tabStore("conversation", /** @type {Exchange[]} */ ([]), withAllEnded);
 
 /** @type {ChatRequest | null} */
 let running = null;
 
 addEventListener("pagehide", tellServerToStop);
+// A reply belongs to whoever asked, so it ends when someone else signs in.
+session.subscribe(() => {
+  if (running && !isAskerSignedIn(running)) running.controller.abort();
+});
+
+/** @param {ChatRequest} request */
+function isAskerSignedIn({ asker }) {
+  return asker === currentSession().me.email;
+}
+
+/**
+ * @param {Exchange[]} stored
+ * @returns {Exchange[]}
+ */
+function withAllEnded(stored) {
+  return stored.map((each) => (each.done ? each : { ...each, done: "error", error: { message: RELOADED } }));
+}
+
+export function startAgain() {
+  for (const card of exchanges.get().flatMap(proposalsOf)) forget(card);
+  exchanges.set([]);
+}
 
 /**
  * The collection or document on screen.
@@ -55,20 +85,22 @@ export async function ask(question, context = screenContext(route.get())) {
   if (running || !status || !canAnswer(status)) return;
 
   const earlier = exchanges.get();
-  const settled = untoldProposals(earlier);
+  const request = { controller: new AbortController(), asker: currentSession().me.email };
+  const scripted = Boolean(status.scripted);
+  running = request;
+  exchanges.set([...earlier, { question, context, scripted, heardAt: Date.now(), parts: [] }]);
+
+  // The model must not hear "cancelled" of a confirm that did arrive.
+  await Promise.all(earlier.flatMap(proposalsOf).map(findOut));
   const body = {
     messages: messagesFor(question, earlier, status.limits),
-    outcomes: settled.map(outcomeOf),
+    ...notesOn(earlier),
     context,
     provider: answeringProvider(status),
   };
-  const told = settled.map(({ pending }) => pending.token);
-  const request = { controller: new AbortController() };
-  running = request;
-  exchanges.set([...earlier, { question, context, told, scripted: Boolean(status.scripted), parts: [] }]);
-
-  const ending = await followReply(request, body).catch((error) => endingAfter(request, error));
+  const ending = await followReply(request, body, status).catch((error) => endingAfter(request, error));
   running = null;
+  if (!isAskerSignedIn(request)) return;
   updateLatest(() => ending);
   // A reply that was cut short may have saved something that it had no time to report.
   if (ending.done !== "end_turn") contentChanged();
@@ -77,18 +109,21 @@ export async function ask(question, context = screenContext(route.get())) {
 /**
  * @param {ChatRequest} request
  * @param {object} body
+ * @param {AssistantStatus} status
  * @returns {Promise<Partial<Exchange>>}
  */
-async function followReply(request, body) {
+async function followReply(request, body, { pingSec }) {
   const url = currentSession().capabilities.urls.chat;
   const response = await send("POST", url, body, { signal: request.controller.signal });
   request.id = response.headers.get("x-request-id");
   updateLatest(() => ({ accepted: true }));
   if (request.stopping) tellServerToStop();
 
-  for await (const event of chatEvents(response)) {
+  const patienceMs = MISSED_PINGS * pingSec * 1000 + PING_GRACE_MS;
+  for await (const event of chatEvents(response, patienceMs)) {
     if (event.type === "done") return { done: event.reason };
-    updateLatest((exchange) => effectOf(exchange, event));
+    if (event.type === "activity") applyToCards(event.activity, exchanges.get());
+    updateLatest((exchange) => ({ ...effectOf(exchange, event), heardAt: Date.now() }));
     if (event.type === "activity" && event.activity.status === "done" && event.activity.changes)
       contentChanged();
   }

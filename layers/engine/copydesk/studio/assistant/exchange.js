@@ -15,7 +15,7 @@ import { isPending } from "../review/requests.js";
  * @typedef {object} Exchange
  * @property {string} question
  * @property {ChatContext} [context] What was on screen.
- * @property {string[]} told The tokens of the proposals whose outcomes were sent with the question.
+ * @property {number} heardAt When it was asked, or the latest event of its reply came.
  * @property {boolean} scripted Whether the tour answered, and not a model.
  * @property {Part[]} parts
  * @property {boolean} [accepted] Whether the server took the question.

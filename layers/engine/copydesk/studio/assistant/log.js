@@ -5,6 +5,7 @@ import { route } from "../core/router.js";
 import { may } from "../core/session.js";
 import { useStore } from "../core/store.js";
 import { Icon } from "../parts/icon.js";
+import { notePlace, placeIn } from "../review/place.js";
 import { ask, isReplying, screenContext } from "./conversation.js";
 import { QuestionAndReply } from "./reply.js";
 
@@ -24,6 +25,9 @@ const FOR_THE_SITE = [
   "Which drafts are waiting?",
 ];
 
+// Of a long question, this much stays in sight above its reply.
+const QUESTION_IN_SIGHT_PX = 120;
+
 const WELCOME = {
   title: "What shall we work on?",
   text: "Ask for a draft, a rewrite or an SEO check. Nothing is replaced or published until you confirm it.",
@@ -35,7 +39,7 @@ const TOUR_WELCOME = {
 
 /** @param {LogProps} props */
 export function Log({ conversation, status }) {
-  const { log, stopFollowing } = useFollowing(conversation);
+  const { log, stopFollowing, noteScroll } = useFollowing(conversation);
 
   /** @param {string} question */
   function choose(question) {
@@ -44,10 +48,10 @@ export function Log({ conversation, status }) {
     ask(question);
   }
   const latest = conversation.at(-1);
+  const replying = isReplying(conversation);
   const replies = conversation.map(
-    (exchange) => html`
-    <${QuestionAndReply} exchange=${exchange} isLatest=${exchange === latest} />
-  `,
+    (exchange) =>
+      html`<${QuestionAndReply} exchange=${exchange} isLatest=${exchange === latest} replying=${replying} />`,
   );
   const suggestions = html`
     <${Suggestions} conversation=${conversation} status=${status} onChoose=${choose} />
@@ -59,37 +63,54 @@ export function Log({ conversation, status }) {
       aria-label="Conversation"
       tabindex="0"
       ref=${log}
+      onScroll=${noteScroll}
       onWheel=${stopFollowing}
       onPointerDown=${stopFollowing}
       onKeyDown=${stopFollowing}
     >
       ${!latest && html`<${Welcome} isTour=${Boolean(status.scripted)} />`}
       ${replies}
-      ${!isReplying(conversation) && suggestions}
+      ${!replying && suggestions}
     </div>
   `;
 }
 
 /**
- * Scrolls down with a reply, but no further than its question, and not once the reader has scrolled.
+ * Scrolls down with a reply, but no further than its start, and not once the reader has scrolled. A log that
+ * comes back on screen is where it was left, unless a reply has come since.
  * @param {Exchange[]} conversation
  */
 function useFollowing(conversation) {
   /** @type {ElementRef<HTMLElement>} */
   const log = useRef(null);
   const following = useRef(true);
+  const latest = conversation.at(-1);
+  const place = `conversation ${latest?.heardAt}`;
   useLayoutEffect(() => {
-    following.current = true;
+    const { top } = placeIn(place);
+    following.current = top === undefined;
+    if (top !== undefined) log.current?.scrollTo(0, top);
   }, [conversation.length]);
   useLayoutEffect(() => {
-    if (!following.current || !log.current) return;
-    const latest = [...log.current.querySelectorAll("article")].at(-1);
-    if (latest) log.current.scrollTop = latest.offsetTop;
+    if (following.current && log.current) showLatest(log.current);
   }, [conversation]);
   function stopFollowing() {
     following.current = false;
   }
-  return { log, stopFollowing };
+  function noteScroll() {
+    if (latest?.done) notePlace(place, { top: log.current?.scrollTop });
+  }
+  return { log, stopFollowing, noteScroll };
+}
+
+/** @param {HTMLElement} log */
+function showLatest(log) {
+  const latest = [...log.querySelectorAll("article")].at(-1);
+  const question = latest?.querySelector("p");
+  if (!latest || !question) return;
+  const replyTop = question.offsetTop + question.offsetHeight;
+  log.scrollTop = Math.max(latest.offsetTop, replyTop - QUESTION_IN_SIGHT_PX);
+  latest.querySelector(":scope > .notice.error")?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {{ isTour: boolean }} props */

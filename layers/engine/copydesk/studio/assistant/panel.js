@@ -3,12 +3,15 @@
 import { html } from "../core/preact.js";
 import { may } from "../core/session.js";
 import { useStore } from "../core/store.js";
+import { count } from "../core/words.js";
 import { IconButton } from "../parts/buttons.js";
 import { Select } from "../parts/controls.js";
+import { askFirst } from "../parts/dialog.js";
 import { Tag } from "../parts/labels.js";
 import { Empty, whenLoaded } from "../parts/states.js";
+import { openCardsOf } from "./cards.js";
 import { Composer } from "./composer.js";
-import { exchanges, isReplying, panelOpen } from "./conversation.js";
+import { exchanges, isReplying, panelOpen, startAgain } from "./conversation.js";
 import { Log } from "./log.js";
 import { SetupLink } from "./reply.js";
 import {
@@ -24,12 +27,12 @@ import {
 export function Panel() {
   const load = { ...useStore(assistantStatus), reload: loadAssistantStatus };
   const conversation = useStore(exchanges);
-  const newConversation = html`
+  const newButton = html`
     <${IconButton}
       icon="square-pen"
       label="New conversation"
       disabled=${isReplying(conversation)}
-      onClick=${() => exchanges.set([])}
+      onClick=${newConversation}
     />
   `;
   const body = whenLoaded(load, (status) => {
@@ -45,13 +48,26 @@ export function Panel() {
         </div>
         <div class="row">
           ${load.data?.configured && html`<${ProviderPicker} status=${load.data} />`}
-          ${conversation.length > 0 && newConversation}
+          ${conversation.length > 0 && newButton}
           <${IconButton} icon="x" label="Close the assistant" onClick=${() => panelOpen.set(false)} />
         </div>
       </div>
       ${body}
     </aside>
   `;
+}
+
+async function newConversation() {
+  const waiting = openCardsOf(exchanges.get()).length;
+  const question = {
+    title: "Start a new conversation?",
+    yes: "Discard and start",
+    no: "Go back",
+    children: html`
+      <p>${count(waiting, "proposal")} would be lost. To come back to one later, keep it as a review first.</p>
+    `,
+  };
+  if (!waiting || (await askFirst(question))) startAgain();
 }
 
 /** @param {KeyboardEvent} event */

@@ -16,7 +16,7 @@ import { proposalsOf } from "./exchange.js";
 import { Step } from "./step.js";
 
 /** @import { Exchange, Part } from "./exchange.js" */
-/** @typedef {{ exchange: Exchange, isLatest: boolean }} ExchangeProps */
+/** @typedef {{ exchange: Exchange, isLatest: boolean, replying: boolean }} ExchangeProps */
 
 const FAULTS_MENDED_IN_SETUP = ["llm_unconfigured", "llm_credential_missing", "auth", "tools_unsupported"];
 /** @type {Partial<Record<string, string>>} */
@@ -26,14 +26,17 @@ const ENDINGS = {
   refusal: "The model declined to answer.",
 };
 
-/** @param {ExchangeProps} props */
-export function QuestionAndReply({ exchange, isLatest }) {
+/**
+ * `replying` is true while any reply streams, since that may still take the place of an earlier card.
+ * @param {ExchangeProps} props
+ */
+export function QuestionAndReply({ exchange, isLatest, replying }) {
   const { question, parts, done } = exchange;
   const thinking = !done && parts.at(-1)?.kind !== "call";
   // An activity keeps its state when an earlier part goes, so it is its own key.
   const reply = parts.map((part, index) => {
     const key = part.kind === "activity" ? part.activity : index;
-    return html`<${ReplyPart} key=${key} part=${part} ended=${Boolean(done)} />`;
+    return html`<${ReplyPart} key=${key} part=${part} ended=${Boolean(done)} ready=${!replying} />`;
   });
   return html`
     <article class="exchange" aria-busy=${!done}>
@@ -41,20 +44,20 @@ export function QuestionAndReply({ exchange, isLatest }) {
       ${reply}
       ${thinking && html`<p class="thinking" role="status" aria-label="Working"><i /><i /><i /></p>`}
       ${done !== "aborted" && html`<${ReplyFailure} exchange=${exchange} isLatest=${isLatest} />`}
-      ${done && html`<${ConfirmAll} activities=${proposalsOf(exchange)} />`}
+      ${!replying && html`<${ConfirmAll} activities=${proposalsOf(exchange)} />`}
       <p class="reply-foot"><span>${done && ENDINGS[done]}</span><span>${costOf(exchange)}</span></p>
     </article>
   `;
 }
 
-/** @param {{ part: Part, ended: boolean }} props */
-function ReplyPart({ part, ended }) {
+/** @param {{ part: Part, ended: boolean, ready: boolean }} props */
+function ReplyPart({ part, ended, ready }) {
   if (part.kind === "text") return html`<${Markdown} text=${part.text} />`;
   if (part.kind === "call") {
     const mark = ended ? html`<${Icon} name="x" />` : html`<${Spinner} />`;
     return html`<p class="step">${mark}${part.label}</p>`;
   }
-  if (isPending(part.activity)) return html`<${Proposal} activity=${part.activity} ready=${ended} />`;
+  if (isPending(part.activity)) return html`<${Proposal} activity=${part.activity} ready=${ready} />`;
   return html`<${Step} activity=${part.activity} />`;
 }
 

@@ -72,6 +72,12 @@ export interface ChangeRecord extends Authorship {
   complete: boolean;
   documents: (Ref & { version: number })[];
   subjects?: string[];
+  /** The later change that took this one back, or that published it. */
+  undoneBy?: string;
+  publishedBy?: string;
+  /** The change or the review that this one published. */
+  publishes?: string;
+  reviewId?: string;
 }
 
 // Differences
@@ -105,6 +111,8 @@ export type Pending = {
   confirmLabel: string;
   destructive: boolean;
   expiresAt: string;
+  /** The id that its change, or its review, will have. */
+  changeId: string;
   /** Whether confirming would be refused, so that it has to become a review. */
   needsApproval?: boolean;
 };
@@ -125,6 +133,7 @@ export interface Activity {
   rejected?: Fault[];
   flags?: Flag[];
   replaces?: string[];
+  reviewOffer?: { title: string; changeId: string };
   impact?: Impact[];
 }
 
@@ -146,6 +155,7 @@ export interface AssistantStatus {
   providers?: { provider: string; label: string }[];
   scripted?: { examples: string[] };
   limits: ChatLimits;
+  pingSec: number;
   error?: string;
 }
 

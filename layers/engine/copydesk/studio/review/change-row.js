@@ -1,6 +1,6 @@
 // Draws one change as a row of a list. It knows nothing of proposals, so any list of changes can use it.
 
-import { html, useState } from "../core/preact.js";
+import { html } from "../core/preact.js";
 import { capitalised, count } from "../core/words.js";
 import { Opener } from "../parts/buttons.js";
 import { Icon } from "../parts/icon.js";
@@ -20,17 +20,18 @@ import { LongDiff } from "./long-diff.js";
  * @param {FetchPart} props.fetchPart
  * @param {Flag[]} props.flags Those to show above the difference.
  * @param {boolean} props.folded Whether it shows an excerpt until it is opened.
+ * @param {boolean} props.open
+ * @param {(open: boolean) => void} props.onOpen
  * @param {boolean} props.linked Whether the document has a screen to link to.
  * @param {boolean} [props.headless] For the only row under a title that names its document.
  * @param {Children} [props.tick]
  * @param {Children} [props.tag]
  */
-export function ChangeRow({ change, fetchPart, flags, folded, linked, headless, tick, tag }) {
-  const [open, setOpen] = useState(false);
+export function ChangeRow({ change, fetchPart, flags, folded, open, onOpen, linked, headless, tick, tag }) {
   const name = nameOf(change);
   const title = linked ? html`<${DocumentLink} to=${change.ref} />` : html`<span class="ref">${name}</span>`;
   const opener = html`
-    <${Opener} open=${open} onChange=${setOpen} name=${name}>
+    <${Opener} open=${open} onChange=${onOpen} name=${name}>
       ${Boolean(change.flags?.length) && html`<${Icon} name="flag" tone="warning" />`}
       ${sizeOf(change)}
     <//>

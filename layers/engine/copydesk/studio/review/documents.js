@@ -2,7 +2,7 @@
 
 import { refKey } from "../core/api.js";
 import { useAction } from "../core/hooks.js";
-import { html, useEffect, useState } from "../core/preact.js";
+import { html, useEffect } from "../core/preact.js";
 import { count, number } from "../core/words.js";
 import { Button, LinkButton } from "../parts/buttons.js";
 import { Checkbox } from "../parts/controls.js";
@@ -10,33 +10,58 @@ import { Tag } from "../parts/labels.js";
 import { namesItsDocument, refName } from "../parts/names.js";
 import { Failure } from "../parts/states.js";
 import { ChangeRow } from "./change-row.js";
-import { setIncluded } from "./decisions.js";
-import { fetchPreview } from "./requests.js";
+import { isAllOrNothing, isOpen, setIncluded, untickedOf } from "./decisions.js";
+import { usePlace } from "./place.js";
+import { fetchPreview, isFirstPublish } from "./requests.js";
 
 /** @import { Children } from "../core/preact.js" */
-/** @import { Change, Flag, PendingActivity, Ref } from "../core/wire.js" */
-/** @import { Decision } from "./decisions.js" */
+/** @import { Change, Flag, Ref } from "../core/wire.js" */
+/** @import { Card, Decision } from "./decisions.js" */
 /** @import { ChangePart, FetchPart } from "./long-diff.js" */
-/** @typedef {{ activity: PendingActivity, decision: Decision }} ProposalProps */
+/** @typedef {{ activity: Card, decision: Decision, ready: boolean, ofReview?: boolean }} ProposalProps */
+/** @typedef {{ change: Change, offset: number, alone: boolean, folded: boolean }} RowProps */
 
 const MOST_SHOWN_IN_FULL = 2;
 
+/**
+ * The changes that each card has fetched, which it shows again when it comes back on screen.
+ * @type {WeakMap<Card, ChangePart[]>}
+ */
+const fetchedChanges = new WeakMap();
+
 /** @param {ProposalProps} props */
-export function Documents({ activity, decision }) {
-  const { changes, left, showMore } = useChanges(activity);
-  const [allOpen, setAllOpen] = useState(false);
+export function Documents(props) {
+  const { activity, decision, ofReview } = props;
+  const { changes, left, showMore } = useChanges(activity, isOpen(decision));
+  const [{ allOpen, opened = [] }, changePlace] = usePlace(activity.pending.changeId);
   const { documents } = activity;
   const foldable = documents.length > MOST_SHOWN_IN_FULL;
-  const included = documents.length - decision.skipped.size;
+  const included = documents.length - untickedOf(activity).length;
+  const skipped = new Set(decision.skipped);
 
+  /**
+   * @param {number} offset
+   * @param {boolean} open
+   */
+  function setOpen(offset, open) {
+    const others = opened.filter((each) => each !== offset);
+    changePlace({ opened: open ? [...others, offset] : others });
+  }
+  /** @param {Ref[]} refs */
+  function isTicked(refs) {
+    return refs.some((ref) => !skipped.has(refKey(ref)));
+  }
+  const tickAll = html`
+    <${Tick} ...${props} refs=${documents} ticked=${isTicked(documents)}>
+      ${number(included)} of ${count(documents.length, "document")}
+    <//>
+  `;
   const foldButton = html`
-    <${LinkButton} onClick=${() => setAllOpen(!allOpen)}>${allOpen ? "Fold all" : "Open all"}<//>
+    <${LinkButton} onClick=${() => changePlace({ allOpen: !allOpen })}>${allOpen ? "Fold all" : "Open all"}<//>
   `;
   const head = html`
     <div class="documents-head">
-      <${Tick} activity=${activity} decision=${decision} refs=${documents}>
-        ${number(included)} of ${count(documents.length, "document")}
-      <//>
+      ${ofReview ? html`<span>${count(documents.length, "document")}</span>` : tickAll}
       ${foldable && foldButton}
     </div>
   `;
@@ -44,8 +69,10 @@ export function Documents({ activity, decision }) {
     (change, offset) => html`
       <${ProposedChange}
         key=${offset}
-        activity=${activity}
-        decision=${decision}
+        ...${props}
+        ticked=${change.ref && isTicked([change.ref])}
+        open=${opened.includes(offset)}
+        onOpen=${(open) => setOpen(offset, open)}
         change=${change}
         offset=${offset}
         alone=${changes.length + left === 1}
@@ -69,28 +96,30 @@ export function Documents({ activity, decision }) {
 
 /**
  * An activity carries only so many documents' changes. The preview route has the rest.
- * @param {PendingActivity} activity
+ * @param {Card} activity
+ * @param {boolean} isShown Whether the card is open, and so has its changes in sight.
  */
-function useChanges(activity) {
+function useChanges(activity, isShown) {
   const { changes: carried = [], omitted = 0 } = activity;
-  const [fetched, setFetched] = useState(/** @type {ChangePart[]} */ ([]));
+  const fetched = fetchedChanges.get(activity) ?? [];
   const changes = [...carried, ...fetched];
   const showMore = useAction(async () => {
     const page = await fetchPreview(activity, { offset: changes.length });
     const parts = page.changes.map((change) =>
       change.cut ? { ...change, nextPart: page.nextPart } : change,
     );
-    setFetched([...fetched, ...parts]);
+    fetchedChanges.set(activity, [...fetched, ...parts]);
   });
   useEffect(() => {
     // The first change was too large to be carried, and nobody should confirm a card that shows nothing.
-    if (!carried.length && omitted) showMore.run();
+    if (isShown && !changes.length && omitted) showMore.run();
   }, []);
   return { changes, left: omitted - fetched.length, showMore };
 }
 
-/** @param {ProposalProps & { change: Change, offset: number, alone: boolean, folded: boolean }} props */
-function ProposedChange({ activity, decision, change, offset, alone, folded }) {
+/** @param {ProposalProps & RowProps & { ticked: boolean, open: boolean, onOpen: (open: boolean) => void }} props */
+function ProposedChange({ change, offset, alone, folded, ticked, open, onOpen, ...card }) {
+  const { activity, decision, ofReview } = card;
   const { documents, pending, flags: cardFlags = [] } = activity;
   const { ref, flags = [] } = change;
 
@@ -103,27 +132,24 @@ function ProposedChange({ activity, decision, change, offset, alone, folded }) {
   const isNamedByTitle = ref ? namesItsDocument(pending.title, documents) : alone;
   const mixesDraftsWithUpdates = cardFlags.some(({ kind }) => kind === "goes_live");
   const tag = mixesDraftsWithUpdates && isFirstPublish(change) && html`<${Tag} tone="amber">Not live yet<//>`;
-  const canLeaveOut = ref && documents.length > 1;
+  const canLeaveOut = ref && documents.length > 1 && !ofReview;
   const tick =
     canLeaveOut &&
-    html`<${Tick} activity=${activity} decision=${decision} refs=${[ref]} label="Include ${refName(ref)}" />`;
+    html`<${Tick} ...${card} refs=${[ref]} ticked=${ticked} label="Include ${refName(ref)}" />`;
   return html`
     <${ChangeRow}
       change=${change}
       fetchPart=${fetchPart}
       flags=${folded ? flags : notAmong(flags, cardFlags)}
       folded=${folded}
+      open=${open}
+      onOpen=${onOpen}
       linked=${exists}
       headless=${isNamedByTitle}
       tick=${tick}
       tag=${tag}
     />
   `;
-}
-
-/** @param {Change} change */
-function isFirstPublish({ status }) {
-  return status?.after === "published" && status.before !== "published";
 }
 
 /**
@@ -135,15 +161,14 @@ function notAmong(flags, cardFlags) {
   return flags.filter((flag) => !cardFlags.some(({ message }) => message.endsWith(flag.message)));
 }
 
-/** @param {ProposalProps & { refs: Ref[], label?: string, children?: Children }} props */
-function Tick({ activity, decision, refs, label, children }) {
-  // A document that was left out of a schema's change would keep its values under names that are gone.
-  const isAllOrNothing = activity.changes?.some(({ ref }) => !ref);
+/** @param {ProposalProps & { refs: Ref[], ticked: boolean, label?: string, children?: Children }} props */
+function Tick({ activity, decision, ready, refs, ticked, label, children }) {
+  const isUnderWay = decision.state === "working" || decision.started;
   return html`
     <${Checkbox}
       aria-label=${label}
-      disabled=${decision.state !== "waiting" || decision.started || isAllOrNothing}
-      value=${refs.some((ref) => !decision.skipped.has(refKey(ref)))}
+      disabled=${!ready || !isOpen(decision) || isUnderWay || isAllOrNothing(activity)}
+      value=${ticked}
       onChange=${(included) => setIncluded(activity, refs, included)}
     >
       ${children}

@@ -1,48 +1,71 @@
-// The card that shows a proposal, takes the user's decision and reports the outcome.
+// The card that shows a proposal and takes the user's decision, and the dialog that shows one for a change.
 
 import { api } from "../core/api.js";
-import { useLoad } from "../core/hooks.js";
+import { useContent, useLoad } from "../core/hooks.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef } from "../core/preact.js";
-import { useRedraw, useStore } from "../core/store.js";
-import { count } from "../core/words.js";
+import { isOnScreenLink, route } from "../core/router.js";
+import { useStore } from "../core/store.js";
 import { Button } from "../parts/buttons.js";
 import { closeDialog, Dialog, showDialog } from "../parts/dialog.js";
-import { Icon } from "../parts/icon.js";
 import { Tag } from "../parts/labels.js";
-import { Linked, refName, withShortNames } from "../parts/names.js";
+import { Linked, withShortNames } from "../parts/names.js";
 import { Notice, whenLoaded } from "../parts/states.js";
+import { needsApprovals } from "../reviews/rules.js";
 import { Choice } from "./choice.js";
-import { decisionOn, decisions, isUndecided } from "./decisions.js";
-import { Documents } from "./documents.js";
-import { Flags, Rejected } from "./flags.js";
-import { isPending } from "./requests.js";
+import { useRedrawEachSecond } from "./clock.js";
+import { Contents } from "./contents.js";
+import { findOut } from "./deciding.js";
+import { decisionOn, decisions, idOf, isOpen, latestOf } from "./decisions.js";
+import { Rejected } from "./flags.js";
+import { Outcome } from "./outcome.js";
+import { useKeptScroll } from "./place.js";
+import { changeUrl, isPending } from "./requests.js";
+import { AskForReviewButton, canUndo, proposeSequel, waitsInDrafts } from "./sequels.js";
+import { StorageWarning } from "./storage-warning.js";
+import { hold, openCards, putAway } from "./unfinished.js";
 
 /** @import { Load } from "../core/hooks.js" */
 /** @import { ElementRef } from "../core/preact.js" */
-/** @import { Activity, PendingActivity, Result } from "../core/wire.js" */
+/** @import { Activity, ChangeRecord } from "../core/wire.js" */
+/** @import { Card } from "./decisions.js" */
 /** @import { ProposalProps } from "./documents.js" */
+/** @import { Sequel } from "./sequels.js" */
+
+/**
+ * @typedef {object} CardOptions
+ * @property {boolean} [ofReview] Whether it publishes a review, which goes out whole and is kept already.
+ * @property {boolean} [inDialog]
+ * @property {() => void} [onCancel]
+ */
 
 const STATE_TAGS = {
   waiting: { tone: "accent", label: "Needs your review" },
   working: { tone: "accent", label: "Applying" },
+  expired: { tone: "", label: "Expired" },
+  outdated: { tone: "red", label: "Not applied" },
   confirmed: { tone: "green", label: "Confirmed" },
+  interrupted: { tone: "amber", label: "Partly applied" },
   refused: { tone: "red", label: "Not applied" },
   cancelled: { tone: "", label: "Cancelled" },
-  expired: { tone: "", label: "Expired" },
+  kept: { tone: "green", label: "Kept as a review" },
+  replaced: { tone: "", label: "Replaced" },
 };
 
-const CHANGE_ACTIONS = {
+// A card that publishes may have been confirmed with only its drafts ticked.
+const KINDS_THAT_LEAD_TO_PUBLISH = ["save_documents", "save_seo_properties", "publish"];
+
+const SEQUELS = {
   publish: { icon: "globe", verb: "Publish" },
   undo: { icon: "undo-2", verb: "Undo" },
 };
 
 /**
  * The answer of a route that proposes: a card, or why there is nothing to confirm.
- * @param {{ activity: Activity, onCancel: () => void }} props
+ * @param {{ activity: Activity } & CardOptions} props
  */
-export function ProposalOrReason({ activity, onCancel }) {
+export function ProposalOrReason({ activity, ...options }) {
   if (isPending(activity)) {
-    return html`<${Proposal} key=${activity.pending.token} activity=${activity} onCancel=${onCancel} />`;
+    return html`<${StorageWarning} /><${Proposal} key=${idOf(activity)} activity=${activity} ...${options} />`;
   }
   return html`
     <${Notice} tone=${activity.status === "failed" ? "error" : "info"}>${activity.summary}<//>
@@ -52,63 +75,58 @@ export function ProposalOrReason({ activity, onCancel }) {
 
 /**
  * `ready` is false while a reply streams, since a later step may still fold into this proposal.
- * @param {{ activity: PendingActivity, ready?: boolean, onCancel?: () => void }} props
+ * @param {{ activity: Card, ready?: boolean } & CardOptions} props
  */
-export function Proposal({ activity, ready = true, onCancel }) {
-  const allDecisions = useStore(decisions);
+export function Proposal({ activity: first, ready = true, ofReview, inDialog, onCancel }) {
+  const stored = useStore(decisions)[idOf(first)];
+  const activity = latestOf(first);
   const decision = decisionOn(activity);
-  const undecided = isUndecided(decision);
-  const card = useFocusKeeper(undecided);
-  useRedrawEachSecond(undecided);
+  const open = isOpen(decision);
+  const card = useFocusKeeper(decision.state);
+  useKeptScroll(card, idOf(first));
+  useRedrawEachSecond(decision.state === "waiting");
+  useEffect(() => {
+    findOut(first);
+  }, []);
+  const props = { activity, decision, ready, ofReview };
   // Hundreds of differences are not drawn again for each tick of the clock, or each word of a reply.
   const contents = useMemo(
-    () => html`<${Contents} activity=${activity} decision=${decision} />`,
-    [activity, allDecisions, decision.state],
+    () => html`<${Contents} ...${props} />`,
+    [activity, stored, decision.state, ready],
   );
 
   const { tone, label } = STATE_TAGS[decision.state];
   const folded = html`<details class="past"><summary>What was proposed</summary>${contents}</details>`;
-  const choice = html`
-    <${Choice} activity=${activity} decision=${decision} ready=${ready} onCancel=${onCancel} />
-  `;
+  const sequels = html`<${Sequels} id=${decision.changeId} kind=${activity.pending.kind} />`;
   return html`
     <div class="card proposal" role="group" aria-label=${activity.pending.title} tabindex="-1" ref=${card}>
       <div class="card-head">
-        <h3><${Title} activity=${activity} decision=${decision} /></h3>
+        <h3><${Title} ...${props} /></h3>
         <${Tag} tone=${tone}>${label}<//>
       </div>
-      ${undecided ? contents : folded}
+      ${open ? contents : folded}
+      <${Rejected} rejected=${decision.rejected} />
       <div class="card-foot">
-        ${decision.message && html`<${Notice} tone="warning">${decision.message}<//>`}
-        ${decision.results?.filter(({ status }) => status === "failed").map(drawFailure)}
-        ${decision.state === "confirmed" && html`<${Outcome} activity=${activity} decision=${decision} />`}
-        ${undecided && choice}
+        <${Outcome} decision=${decision} sequels=${decision.changeId && sequels} />
+        ${open && html`<${Choice} ...${props} inDialog=${inDialog} onCancel=${onCancel} />`}
       </div>
     </div>
   `;
 }
 
 /**
- * The buttons go once the user has decided. If one of them had the focus, the element with this ref takes it.
- * @param {boolean} undecided
+ * Buttons come and go with the card's state. If one that had the focus goes, the element with this ref takes it.
+ * @param {string} state
  */
-function useFocusKeeper(undecided) {
+function useFocusKeeper(state) {
   /** @type {ElementRef<HTMLElement>} */
   const card = useRef(null);
   const hadFocus = card.current?.contains(document.activeElement);
   useLayoutEffect(() => {
-    if (hadFocus && !undecided) card.current?.focus();
-  }, [undecided]);
+    const hasFocus = card.current?.contains(document.activeElement);
+    if (hadFocus && !hasFocus) card.current?.focus({ preventScroll: state === "waiting" });
+  }, [state]);
   return card;
-}
-
-/** @param {boolean} wanted */
-function useRedrawEachSecond(wanted) {
-  const redraw = useRedraw();
-  useEffect(() => {
-    const timer = wanted ? setInterval(redraw, 1000) : undefined;
-    return () => clearInterval(timer);
-  }, [wanted]);
 }
 
 /** @param {ProposalProps} props */
@@ -119,86 +137,70 @@ function Title({ activity: { pending, documents }, decision }) {
   return html`<${Linked} text=${pending.title} refs=${documents} />`;
 }
 
-/** @param {ProposalProps} props */
-function Contents({ activity, decision }) {
-  const { flags = [], documents, rejected } = activity;
-  const note = noteOf(activity);
-  const shortFlags = flags.map(({ kind, message }) => ({
-    kind,
-    message: withShortNames(message, documents),
-  }));
-  return html`
-    ${note && html`<p class="proposal-note">${note}</p>`}
-    <${Flags} flags=${shortFlags} />
-    <${Rejected} rejected=${rejected} />
-    <${Documents} activity=${activity} decision=${decision} />
-  `;
-}
-
 /**
- * The summary repeats the title, and may go on to say more. This is that more.
- * @param {PendingActivity} activity
+ * What can still be done with a card's change. A schedule has no change yet, and so nothing.
+ * @param {{ id: string, kind: string }} props
  */
-function noteOf({ summary, pending: { title } }) {
-  const titleEnd = summary.indexOf(title) + title.length;
-  return summary.slice(titleEnd).replace(/^\.\s*/, "");
-}
-
-/** @param {Result} result */
-function drawFailure(result) {
-  return html`<${Notice} tone="error">${result.slug && `${refName(result)}: `}${result.message}<//>`;
-}
-
-/** @param {ProposalProps} props */
-function Outcome({ activity, decision: { results = [], changeId } }) {
-  const canPublish = activity.pending.kind === "save_documents";
+function Sequels({ id, kind }) {
+  /** @type {Load<ChangeRecord>} */
+  const { data: change } = useContent(() => api.get(changeUrl(id)), [id]);
+  if (!change) return null;
+  if (change.undoneBy) return html`<${Tag}>Undone since<//>`;
+  const publish = needsApprovals()
+    ? html`<${AskForReviewButton} change=${change} />`
+    : html`<${ChangeButton} id=${id} action="publish" />`;
   return html`
-    <div class="row outcome">
-      <p role="status"><${Icon} name="circle-check" tone="success" />${summaryOf(results)}</p>
-      <span class="row">
-        ${changeId && canPublish && html`<${ChangeButton} id=${changeId} action="publish" />`}
-        ${changeId && html`<${ChangeButton} id=${changeId} action="undo" />`}
-      </span>
-    </div>
+    ${change.publishedBy && html`<${Tag} tone="green">Published since<//>`}
+    ${KINDS_THAT_LEAD_TO_PUBLISH.includes(kind) && waitsInDrafts(change) && publish}
+    ${canUndo(change) && html`<${ChangeButton} id=${id} action="undo" />`}
   `;
-}
-
-/** @param {Result[]} results */
-function summaryOf(results) {
-  const done = results.filter(({ status }) => status === "done");
-  if (!done.length) return "This was already applied.";
-  const documents = done.filter(({ slug }) => slug);
-  if (results.length === 1 || !documents.length) return done[0].message;
-  const skipped = results.filter(({ status }) => status === "skipped");
-  const tally = `${count(documents.length, "document")} done`;
-  return skipped.length ? `${tally}, ${skipped.length} left out.` : `${tally}.`;
 }
 
 /**
  * Publishes or undoes a whole change. Either is one more proposal to review.
- * @param {{ id: string, action: "publish" | "undo", kind?: string }} props
+ * @param {{ id: string, action: Sequel, kind?: string }} props
  */
 export function ChangeButton({ id, action, kind = "small" }) {
-  const { icon, verb } = CHANGE_ACTIONS[action];
-  function propose() {
-    const url = `/api/changes/${encodeURIComponent(id)}/${action}`;
-    showDialog(ProposalDialog, { title: `${verb} this change`, url });
-  }
-  return html`<${Button} kind=${kind} icon=${icon} onClick=${propose}>${verb}…<//>`;
+  const { icon, verb } = SEQUELS[action];
+  return html`<${Button} kind=${kind} icon=${icon} onClick=${() => showSequel({ id, action })}>${verb}…<//>`;
+}
+
+/** @param {{ id: string, action: Sequel }} sequel */
+export function showSequel({ id, action }) {
+  showDialog(SequelDialog, { id, action });
 }
 
 /**
- * Asks a route for a proposal, and shows it.
- * @param {{ title: string, url: string }} props
+ * Shows the card that was left unfinished for this change, or asks for a new one.
+ * @param {{ id: string, action: Sequel }} props
  */
-function ProposalDialog({ title, url }) {
-  /** @type {Load<Activity>} */
-  const answer = useLoad(() => api.post(url));
+function SequelDialog({ id, action }) {
+  const answer = useLoad(async () => {
+    const earlier = openCards().find((each) => each.id === id && each.action === action);
+    return earlier?.card ?? proposeSequel(id, action);
+  });
+  const followedLink = useRef(false);
+  useLayoutEffect(() => {
+    const card = answer.data;
+    if (!card || !isPending(card)) return undefined;
+    const entry = { id, action, card, onScreen: route.get().hash };
+    hold(entry);
+    return () => {
+      if (!followedLink.current) putAway(entry);
+    };
+  }, [answer.data]);
+
+  /** @param {MouseEvent} event */
+  function noteLink(event) {
+    followedLink.current = isOnScreenLink(event) && !event.ctrlKey && !event.metaKey;
+  }
   const card = whenLoaded(
     answer,
-    (activity) => html`
-    <${ProposalOrReason} activity=${activity} onCancel=${closeDialog} />
-  `,
+    (activity) => html`<${ProposalOrReason} activity=${activity} inDialog onCancel=${closeDialog} />`,
   );
-  return html`<${Dialog} title=${title} kind="wide">${card}<//>`;
+  return html`
+    <${Dialog} title="${SEQUELS[action].verb} this change" kind="wide">
+      <div class="stack" onClick=${noteLink}>${card}</div>
+    <//>
+  `;
 }

@@ -3,7 +3,7 @@
 import { api } from "../core/api.js";
 import { currentSession, loadSession } from "../core/session.js";
 
-/** @import { Activity, Confirmation, PendingActivity, Preview, Ref } from "../core/wire.js" */
+/** @import { Activity, Change, Confirmation, PendingActivity, Preview, Ref } from "../core/wire.js" */
 
 const KINDS_THAT_TOUCH_SCHEMAS = ["save_schema", "undo"];
 
@@ -13,6 +13,16 @@ const KINDS_THAT_TOUCH_SCHEMAS = ["save_schema", "undo"];
  */
 export function isPending(activity) {
   return activity.pending !== undefined;
+}
+
+/** @param {Change} change */
+export function isFirstPublish({ status }) {
+  return status?.after === "published" && status.before !== "published";
+}
+
+/** @param {string} id */
+export function changeUrl(id) {
+  return `/api/changes/${encodeURIComponent(id)}`;
 }
 
 /**

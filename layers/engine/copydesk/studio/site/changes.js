@@ -2,23 +2,29 @@
 
 import { api, refKey } from "../core/api.js";
 import { useContent, useLoad } from "../core/hooks.js";
-import { html, useState } from "../core/preact.js";
-import { setQuery } from "../core/router.js";
+import { html, useEffect, useState } from "../core/preact.js";
+import { route, setQuery } from "../core/router.js";
+import { useStore } from "../core/store.js";
 import { count, listed } from "../core/words.js";
-import { EntryHead, Opener, Pager } from "../parts/buttons.js";
+import { Button, EntryHead, Opener, Pager } from "../parts/buttons.js";
 import { Byline, SourceTag, Tag } from "../parts/labels.js";
 import { DocumentLink, refName, withShortNames } from "../parts/names.js";
 import { Screen } from "../parts/screen.js";
-import { Empty, whenLoaded } from "../parts/states.js";
+import { Empty, Notice, whenLoaded } from "../parts/states.js";
+import { decisions } from "../review/decisions.js";
 import { VersionDiff } from "../review/long-diff.js";
-import { ChangeButton } from "../review/proposal.js";
+import { ChangeButton, showSequel } from "../review/proposal.js";
+import { changeUrl } from "../review/requests.js";
+import { AskForReviewButton, canUndo, hasSomethingToPublish, waitsInDrafts } from "../review/sequels.js";
+import { openCards, unfinished } from "../review/unfinished.js";
+import { reviewLink } from "../reviews/links.js";
+import { needsApprovals } from "../reviews/rules.js";
 
 /** @import { Load } from "../core/hooks.js" */
 /** @import { ScreenProps } from "../core/router.js" */
 /** @import { ChangeRecord, Page, Ref } from "../core/wire.js" */
 
 const PAGE_SIZE = 25;
-const DRAFT_ACTIONS = ["create", "save"];
 
 /** @param {ScreenProps} props */
 export function ChangesScreen({ query }) {
@@ -43,13 +49,41 @@ export function ChangesScreen({ query }) {
       />
     `;
   });
-  return html`<${Screen} title="Changes">${list}<//>`;
+  return html`<${Screen} title="Changes"><${Unfinished} />${list}<//>`;
+}
+
+/** The cards that were begun and not decided. One that a link or a reload interrupted opens again. */
+function Unfinished() {
+  useStore(unfinished);
+  useStore(decisions);
+  useEffect(() => {
+    const interrupted = openCards().findLast(({ onScreen }) => onScreen === route.get().hash);
+    if (interrupted) showSequel(interrupted);
+  }, []);
+  const notices = openCards().map((entry) => {
+    const { pending, documents } = entry.card;
+    const resume = html`<${Button} kind="small" onClick=${() => showSequel(entry)}>Continue<//>`;
+    return html`<${Notice} actions=${resume}>Not decided yet: ${withShortNames(pending.title, documents)}<//>`;
+  });
+  return notices.length > 0 && html`<div class="stack unfinished">${notices}</div>`;
+}
+
+/**
+ * How a change is tied to others, in a few words.
+ * @param {ChangeRecord} change
+ */
+function tieOf({ undoneBy, publishedBy, publishes, reviewId }) {
+  if (undoneBy) return { tone: "", label: "Undone" };
+  if (publishedBy) return { tone: "green", label: "Published since" };
+  if (reviewId) return { tone: "accent", label: "From a review" };
+  return publishes ? { tone: "", label: "Publishes a change" } : null;
 }
 
 /** @param {{ change: ChangeRecord }} props */
 function ChangeEntry({ change }) {
   const [open, setOpen] = useState(false);
   const documents = change.count - (change.subjects?.length ?? 0);
+  const tie = tieOf(change);
   const showsCount = change.count > 1 && documents > 0;
   return html`
     <li class="entry">
@@ -62,10 +96,11 @@ function ChangeEntry({ change }) {
               ${showsCount && html`<span class="muted"> · ${count(documents, "document")}</span>`}
             </span>
           </span>
+          ${tie && html`<${Tag} tone=${tie.tone}>${tie.label}<//>`}
           <${SourceTag} source=${change.source} />
           ${!change.complete && html`<${Tag} tone="red">Unfinished<//>`}
         <//>
-        <${ChangeButton} id=${change.id} action="undo" kind="quiet small" />
+        ${canUndo(change) && html`<${ChangeButton} id=${change.id} action="undo" kind="quiet small" />`}
       </div>
       ${open && html`<${Touched} change=${change} />`}
     </li>
@@ -76,10 +111,10 @@ function ChangeEntry({ change }) {
  * The list's entry has only the first few documents, so this loads them all.
  * @param {{ change: ChangeRecord }} props
  */
-function Touched({ change: { id, actions, subjects = [] } }) {
+function Touched({ change }) {
+  const { id, subjects = [], undoneBy, publishedBy, publishes, reviewId } = change;
   /** @type {Load<ChangeRecord>} */
-  const whole = useLoad(() => api.get(`/api/changes/${encodeURIComponent(id)}`));
-  const isPublishable = !subjects.length && actions.every((action) => DRAFT_ACTIONS.includes(action));
+  const whole = useLoad(() => api.get(changeUrl(id)));
   const list = whenLoaded(whole, ({ documents }) => {
     const rows = documents.map(
       (each) =>
@@ -94,11 +129,43 @@ function Touched({ change: { id, actions, subjects = [] } }) {
   `;
   return html`
     <div class="entry-body">
-      ${isPublishable && html`<div><${ChangeButton} id=${id} action="publish" /></div>`}
+      ${waitsInDrafts(change) && html`<${GoingLive} change=${change} />`}
+      ${undoneBy && html`<${Related} id=${undoneBy} lead="Undone by" />`}
+      ${publishedBy && html`<${Related} id=${publishedBy} lead="Published by" />`}
+      ${publishes && html`<${Related} id=${publishes} lead="This published" />`}
+      ${(publishedBy || publishes) && canUndo(change) && html`<p class="muted">One undo takes back both.</p>`}
+      ${reviewId && html`<p class="muted">This published <a href=${reviewLink(reviewId)}>a review</a>.</p>`}
       ${subjects.length > 0 && subjectsNote}
       ${list}
     </div>
   `;
+}
+
+/** @param {{ change: ChangeRecord }} props */
+function GoingLive({ change }) {
+  const isWanted = useContent(() => hasSomethingToPublish(change.id), [change.id]);
+  return whenLoaded(isWanted, (wanted) => {
+    if (!wanted) return html`<p class="muted">Nothing of this waits to go live.</p>`;
+    return html`
+      <div class="row">
+        ${!needsApprovals() && html`<${ChangeButton} id=${change.id} action="publish" />`}
+        <${AskForReviewButton} change=${change} />
+      </div>
+    `;
+  });
+}
+
+/**
+ * A sentence about another change, which need not be on this page of the list.
+ * @param {{ id: string, lead: string }} props
+ */
+function Related({ id, lead }) {
+  /** @type {Load<ChangeRecord>} */
+  const other = useLoad(() => api.get(changeUrl(id)), [id]);
+  return whenLoaded(other, (change) => {
+    const title = withShortNames(change.title, change.documents);
+    return html`<p class="muted">${lead} “<bdi>${title}</bdi>” (<${Byline} of=${change} />).</p>`;
+  });
 }
 
 /** @param {{ document: Ref & { version: number }, startsOpen: boolean }} props */
