@@ -65,7 +65,7 @@ def test_the_model_hears_on_every_turn_what_was_confirmed_cancelled_and_refused(
         ["confirmed", "cancelled", "refused"],
         ["confirmed", "cancelled", "refused"],
     ]
-    assert told[2][0]["changeId"] in stage.model.requests[0].context
+    assert told[2][0]["changeId"] in stage.model.requests[-1].context
     assert [stage.read(name)["fields"]["title"] == "A new title" for name in names] == [True, False, False]
 
 

@@ -140,7 +140,7 @@ def test_a_silent_model_is_said_to_be_slow(stage):
 
 def test_a_connection_without_pings_is_taken_for_dead(stage):
     def promise_frequent_pings(route):
-        route.fulfill(json=stage.ok("GET", "/api/assistant") | {"pingSec": 0.1})
+        route.fulfill(json=stage.ok("GET", "/api/assistant") | {"pingMs": 100})
 
     tab = stage.open()
     tab.page.route("**/api/assistant", promise_frequent_pings, times=1)

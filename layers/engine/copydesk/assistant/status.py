@@ -59,7 +59,7 @@ class AssistantStatus(Payload):
     limits: Limits | None = absent()
     confirm_ttl_sec: int | None = absent()
     # A chat's stream is never silent for longer than this, unless its connection is dead.
-    ping_sec: float | None = absent()
+    ping_ms: int | None = absent()
 
 
 def assistant_status(site: Site, catalogue: Catalogue, tools: Sequence[Tool], user: User) -> AssistantStatus:
@@ -79,7 +79,7 @@ def assistant_status(site: Site, catalogue: Catalogue, tools: Sequence[Tool], us
             providers=[],
             scripted=ScriptedQuestions(examples=list(model.provider.examples)),
             limits=settings.limits,
-            ping_sec=settings.ping_sec,
+            ping_ms=round(settings.ping_sec * 1000),
         )
     return AssistantStatus(
         configured=True,
@@ -90,5 +90,5 @@ def assistant_status(site: Site, catalogue: Catalogue, tools: Sequence[Tool], us
         tools=[ToolName(name=tool.name, label=tool.label) for tool in tools if user.holds(tool.role)],
         limits=settings.limits,
         confirm_ttl_sec=settings.confirm_ttl_sec,
-        ping_sec=settings.ping_sec,
+        ping_ms=round(settings.ping_sec * 1000),
     )

@@ -16,7 +16,14 @@ import { chatEvents } from "./stream.js";
 /** @import { Route } from "../core/router.js" */
 /** @import { AssistantStatus, ChatContext } from "../core/wire.js" */
 /** @import { Exchange } from "./exchange.js" */
-/** @typedef {{ controller: AbortController, asker: string, id?: string | null, stopping?: boolean }} ChatRequest */
+
+/**
+ * @typedef {object} ChatRequest
+ * @property {AbortController} controller
+ * @property {string} asker The e-mail address of whoever was signed in.
+ * @property {string | null} [id]
+ * @property {boolean} [stopping]
+ */
 
 const STOP_PATIENCE_MS = 8000;
 const BROKEN = "The connection broke before the answer ended. Anything that was saved is under Changes.";
@@ -112,14 +119,14 @@ export async function ask(question, context = screenContext(route.get())) {
  * @param {AssistantStatus} status
  * @returns {Promise<Partial<Exchange>>}
  */
-async function followReply(request, body, { pingSec }) {
+async function followReply(request, body, { pingMs }) {
   const url = currentSession().capabilities.urls.chat;
   const response = await send("POST", url, body, { signal: request.controller.signal });
   request.id = response.headers.get("x-request-id");
   updateLatest(() => ({ accepted: true }));
   if (request.stopping) tellServerToStop();
 
-  const patienceMs = MISSED_PINGS * pingSec * 1000 + PING_GRACE_MS;
+  const patienceMs = MISSED_PINGS * pingMs + PING_GRACE_MS;
   for await (const event of chatEvents(response, patienceMs)) {
     if (event.type === "done") return { done: event.reason };
     if (event.type === "activity") applyToCards(event.activity, exchanges.get());

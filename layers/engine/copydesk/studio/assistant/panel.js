@@ -64,7 +64,7 @@ async function newConversation() {
     yes: "Discard and start",
     no: "Go back",
     children: html`
-      <p>${count(waiting, "proposal")} would be lost. To come back to one later, keep it as a review first.</p>
+      <p>${count(waiting, "proposal")} would be lost. To come back to one, keep it as a review first.</p>
     `,
   };
   if (!waiting || (await askFirst(question))) startAgain();

@@ -155,7 +155,7 @@ export interface AssistantStatus {
   providers?: { provider: string; label: string }[];
   scripted?: { examples: string[] };
   limits: ChatLimits;
-  pingSec: number;
+  pingMs: number;
   error?: string;
 }
 

@@ -21,7 +21,7 @@ import { canConfirm, decisions, isAllOrNothing, leavesOutAll, needsApproval } fr
 
 /** @import { Card } from "./decisions.js" */
 /** @import { ProposalProps } from "./documents.js" */
-/** @typedef {ProposalProps & { run: (action: () => unknown) => void }} StepProps `run` takes one at a time. */
+/** @typedef {ProposalProps & { run: (action: () => unknown) => void }} StepProps */
 
 // For a card from which all that would go live has been unticked.
 const DRAFTS_ONLY = "Confirm and save";

@@ -20,6 +20,7 @@ import { fetchPreview, isFirstPublish } from "./requests.js";
 /** @import { ChangePart, FetchPart } from "./long-diff.js" */
 /** @typedef {{ activity: Card, decision: Decision, ready: boolean, ofReview?: boolean }} ProposalProps */
 /** @typedef {{ change: Change, offset: number, alone: boolean, folded: boolean }} RowProps */
+/** @typedef {{ ticked: boolean, open: boolean, onOpen: (open: boolean) => void }} RowState */
 
 const MOST_SHOWN_IN_FULL = 2;
 
@@ -57,7 +58,9 @@ export function Documents(props) {
     <//>
   `;
   const foldButton = html`
-    <${LinkButton} onClick=${() => changePlace({ allOpen: !allOpen })}>${allOpen ? "Fold all" : "Open all"}<//>
+    <${LinkButton} onClick=${() => changePlace({ allOpen: !allOpen })}>
+      ${allOpen ? "Fold all" : "Open all"}
+    <//>
   `;
   const head = html`
     <div class="documents-head">
@@ -117,7 +120,7 @@ function useChanges(activity, isShown) {
   return { changes, left: omitted - fetched.length, showMore };
 }
 
-/** @param {ProposalProps & RowProps & { ticked: boolean, open: boolean, onOpen: (open: boolean) => void }} props */
+/** @param {ProposalProps & RowProps & RowState} props */
 function ProposedChange({ change, offset, alone, folded, ticked, open, onOpen, ...card }) {
   const { activity, decision, ofReview } = card;
   const { documents, pending, flags: cardFlags = [] } = activity;

@@ -65,7 +65,10 @@ const SEQUELS = {
  */
 export function ProposalOrReason({ activity, ...options }) {
   if (isPending(activity)) {
-    return html`<${StorageWarning} /><${Proposal} key=${idOf(activity)} activity=${activity} ...${options} />`;
+    return html`
+      <${StorageWarning} />
+      <${Proposal} key=${idOf(activity)} activity=${activity} ...${options} />
+    `;
   }
   return html`
     <${Notice} tone=${activity.status === "failed" ? "error" : "info"}>${activity.summary}<//>
@@ -115,7 +118,7 @@ export function Proposal({ activity: first, ready = true, ofReview, inDialog, on
 }
 
 /**
- * Buttons come and go with the card's state. If one that had the focus goes, the element with this ref takes it.
+ * Buttons come and go with the card's state. The element with this ref takes the focus from one that goes.
  * @param {string} state
  */
 function useFocusKeeper(state) {
@@ -162,7 +165,8 @@ function Sequels({ id, kind }) {
  */
 export function ChangeButton({ id, action, kind = "small" }) {
   const { icon, verb } = SEQUELS[action];
-  return html`<${Button} kind=${kind} icon=${icon} onClick=${() => showSequel({ id, action })}>${verb}…<//>`;
+  const show = () => showSequel({ id, action });
+  return html`<${Button} kind=${kind} icon=${icon} onClick=${show}>${verb}…<//>`;
 }
 
 /** @param {{ id: string, action: Sequel }} sequel */

@@ -63,7 +63,8 @@ function Unfinished() {
   const notices = openCards().map((entry) => {
     const { pending, documents } = entry.card;
     const resume = html`<${Button} kind="small" onClick=${() => showSequel(entry)}>Continue<//>`;
-    return html`<${Notice} actions=${resume}>Not decided yet: ${withShortNames(pending.title, documents)}<//>`;
+    const title = withShortNames(pending.title, documents);
+    return html`<${Notice} actions=${resume}>Not decided yet: ${title}<//>`;
   });
   return notices.length > 0 && html`<div class="stack unfinished">${notices}</div>`;
 }
