@@ -8,6 +8,7 @@ from copydesk.changes.flags import shortened
 from copydesk.changes.merge import Clash, Merged, merge_content
 from copydesk.content.document import Content, Document
 from copydesk.content.fields import Collection
+from copydesk.files.alignment import changed_runs
 from copydesk.files.ledger import FileLedger
 from copydesk.files.line_endings import with_lf
 from copydesk.files.markdown_file import MarkdownFile
@@ -108,6 +109,13 @@ class FileMerge:
             return Merged(winner, [])
         if winner.equals(base):
             return Merged(loser, [])
+        # The merge by words gives up on a huge paragraph, and is not needed where one body has every edit.
+        losers_edits = _line_edits(base.body, loser.body)
+        winners_edits = _line_edits(base.body, winner.body)
+        if losers_edits <= winners_edits:
+            loser = replace(loser, body=base.body)
+        elif winners_edits <= losers_edits:
+            winner = replace(winner, body=base.body)
         return merge_content(base, loser, winner, self._collection.fields)
 
     def _as_file(self, version: Document) -> Content:
@@ -115,6 +123,15 @@ class FileMerge:
             text = self._ledger.written(version, undraft=not self._was_draft).text
             self._readings[version.version] = content_of(MarkdownFile.parse(text), self._collection)
         return self._readings[version.version]
+
+
+def _line_edits(before: str, after: str) -> set[tuple[int, int, tuple[str, ...]]]:
+    """For each edit, where the old lines start and stop, and the lines that came in their place."""
+    lines = after.split("\n")
+    edits = set()
+    for old, new in changed_runs(before.split("\n"), lines):
+        edits.add((old.start, old.stop, tuple(lines[new.start : new.stop])))
+    return edits
 
 
 def _quoted(wording: str, start: int) -> str:
