@@ -1,14 +1,15 @@
 import pytest
 from hypothesis import given
 
-from copydesk.changes.flags import Flag, review_flags
+from copydesk.changes.fact_flags import fact_flags
+from copydesk.changes.flags import Flag
 from copydesk.content.document import Content
 from copydesk.content.fields import Field
 from tests.support.texts import markdown_soup, typed_fields
 
 
 def flags(before, after):
-    return review_flags(Content(body=before), Content(body=after), [])
+    return fact_flags(Content(body=before), Content(body=after), [])
 
 
 def test_a_lost_link_is_flagged():
@@ -76,7 +77,7 @@ def test_fields_and_properties_are_flagged_by_path():
         values["plans"] = [{"seats": 7}, {"seats": digit}]
         return Content(values, seo={"properties": {"offers": {"price": digit}}})
 
-    assert [flag.message for flag in review_flags(page(1), page(2), fields)] == [
+    assert [flag.message for flag in fact_flags(page(1), page(2), fields)] == [
         "The link /1 became /2 in intro.",
         "The link 1.png became 2.png in photo.",
         "The number 1 became 2 in plans.1.seats.",

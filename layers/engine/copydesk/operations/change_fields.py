@@ -12,7 +12,6 @@ from copydesk.store.site import Site
 from copydesk.wire import JsonObject, same
 from copydesk.writes.activity import Activity, FieldImpact
 from copydesk.writes.edit import CarryValues, Edit
-from copydesk.writes.flagging import Flagger
 from copydesk.writes.offer import Offer
 from copydesk.writes.plan import Refusal
 from copydesk.writes.planner import Planner
@@ -57,7 +56,7 @@ def propose_schema(
     refused = [Fault(str(each.ref), each.error.message) for each in outcomes if isinstance(each, Refusal)]
     if refused:
         raise Invalid.listing("The fields cannot be changed now", refused)
-    card = propose(site, Offer.of(write, outcomes, "admin"), Flagger(site))
+    card = propose(site, Offer.of(write, outcomes, "admin"))
     return card.model_copy(update={"impact": impact})
 
 

@@ -14,7 +14,6 @@ from copydesk.store.changes import ChangeRecord
 from copydesk.store.reviews import PublishOrder, Review
 from copydesk.store.site import Site
 from copydesk.writes.activity import Activity
-from copydesk.writes.flagging import Flagger
 from copydesk.writes.gates import needs_pull_request
 from copydesk.writes.offer import CardWording, Offer
 from copydesk.writes.opened import OpenedProposal, all_or_none
@@ -48,7 +47,7 @@ def propose_review(
         revision=revision,
         publish_at=at.isoformat() if at else None,
     )
-    return propose(site, offer, Flagger(site), wording=wording)
+    return propose(site, offer, wording=wording)
 
 
 def publish_as_confirmed(site: Site, opened: OpenedProposal, deadline: float) -> ChangeRecord:

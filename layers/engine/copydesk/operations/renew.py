@@ -8,7 +8,6 @@ from copydesk.operations.publish_review import propose_review
 from copydesk.store.site import Site
 from copydesk.writes.activity import Activity
 from copydesk.writes.edit import ApplyEarlier, Delete, Edit, FindReplace, MergeVersions
-from copydesk.writes.flagging import Flagger
 from copydesk.writes.offer import UNDO, Offer
 from copydesk.writes.opened import OpenedProposal
 from copydesk.writes.planner import Planner
@@ -31,7 +30,7 @@ def renew(site: Site, user: User, token: str) -> Activity:
         offer = replace(offer, plans=[])  # a schema and its documents change together or not at all
     if not offer.plans:
         return offer.as_nothing()
-    return propose(site, offer, Flagger(site), wording=UNDO if proposal.purpose.is_undo else None)
+    return propose(site, offer, wording=UNDO if proposal.purpose.is_undo else None)
 
 
 def _for_now(site: Site, edit: Edit) -> Edit:

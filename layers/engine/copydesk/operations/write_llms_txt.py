@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from copydesk.content.document import LLMS_TXT, Ref
 from copydesk.errors import Fault
-from copydesk.files.addresses import SiteAddresses
 from copydesk.operations.site_view import SiteView
 from copydesk.seo.llms_txt import LlmsIndex, Wording, one_line
 from copydesk.writes.edit import Edit, Publish, Replace
@@ -17,6 +16,8 @@ _REVIEWED_PAGES = 2_000
 
 def write_llms_txt(site: SiteView, summary: str, descriptions: Mapping[Ref, str]) -> Write:
     """`descriptions` stand in for those pages' own. The ones that were given earlier stay."""
+    from copydesk.files.addresses import SiteAddresses  # late, for the cold start's sake
+
     saved = site.find(LLMS_TXT)
     addresses = SiteAddresses(site.generator(), site.collections, site.settings.default_locale)
     index = LlmsIndex(site.settings, addresses, site.live_pages(), Wording.of(saved))

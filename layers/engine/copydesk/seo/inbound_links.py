@@ -7,8 +7,6 @@ from typing import TypeAlias
 from copydesk.changes.anchors import LostAnchor, id_named_by
 from copydesk.content.document import Document, Ref
 from copydesk.content.values import texts
-from copydesk.seo.audit import Audit
-from copydesk.seo.page_facts import PageFacts
 from copydesk.store.site import Site
 
 # For each lost anchor of one page, the links to it, each with the page that it stands on.
@@ -28,6 +26,10 @@ def inbound_links(
     documents = [document for document in by_ref.values() if not document.deleted]
     if not _mention_any(documents, set().union(*anchors_by_id.values())):
         return {}  # which spares most edits the parsing of the whole site
+
+    # Imported late, for the cold start's sake.
+    from copydesk.seo.audit import Audit
+    from copydesk.seo.page_facts import PageFacts
 
     collections = site.store.schemas.all()
     generator = site.store.live.generator()

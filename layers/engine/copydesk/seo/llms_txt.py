@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from copydesk.content.document import HOME_SLUG, Document, Ref
 from copydesk.content.page import Page, absolute_url
-from copydesk.files.addresses import SiteAddresses
 from copydesk.settings import SiteSettings
 from copydesk.wire import MAX_ANSWER_BYTES, JsonObject
 from copydesk.wording import counted
+
+if TYPE_CHECKING:
+    from copydesk.files.addresses import SiteAddresses
 
 # The reference parser ends a link's text at any bracket, escaped or not.
 _LINK_TEXT = str.maketrans({"[": "(", "]": ")"})
@@ -47,7 +49,7 @@ class LlmsIndex:
     """Everything that the file is made of. `live` is every public document, in every locale."""
 
     site: SiteSettings
-    addresses: SiteAddresses
+    addresses: "SiteAddresses"
     live: Sequence[Page]
     wording: Wording
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from copydesk.changes.banned_terms import banned_in
-from copydesk.changes.flags import Flag, bounded, review_flags
+from copydesk.changes.fact_flags import fact_flags
+from copydesk.changes.flags import Flag, bounded
 from copydesk.changes.guard.slugs import slug_flags
 from copydesk.changes.guard.verdict import reasons_to_confirm
 from copydesk.content.document import Content, Document
@@ -93,7 +94,7 @@ class Flagger:
         return reasons_to_confirm(before, after, fields, typed=self._typed, site_url=site_url)
 
     def _text_flags(self, fields: Sequence[Field], before: Content, after: Content) -> list[Flag]:
-        found = self._guard(fields, before, after) + review_flags(before, after, fields)
+        found = self._guard(fields, before, after) + fact_flags(before, after, fields)
         for banned in banned_in(after, fields, self._style) - banned_in(before, fields, self._style):
             instead = f"; it prefers “{banned.use}”" if banned.use else ""
             found.append(Flag("style", f"Adds “{banned.term}”, which the style guide bans{instead}."))

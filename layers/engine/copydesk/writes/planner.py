@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from itertools import islice
 
 from copydesk.access import Actor
-from copydesk.changes.guard.slugs import check_model_slug
 from copydesk.content.document import SCHEMAS, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.errors import Conflict, CopydeskError, Invalid, NotFound, Stale, Unavailable
@@ -121,6 +120,8 @@ class Planner:
         before = latest if latest and not latest.deleted else None
         _check_version(edit, before)
         if before is None and self._actor.source == "ai" and not ref.is_site_part:
+            from copydesk.changes.guard.slugs import check_model_slug  # late, for the cold start's sake
+
             check_model_slug(ref.slug)
         if before and edit.has(Publish) and self._actor.source != "import":
             self._check_no_git_conflict(ref)

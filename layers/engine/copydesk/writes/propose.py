@@ -15,7 +15,6 @@ from copydesk.wording import first_few
 from copydesk.writes.activity import Activity, LinkedDocument, Pending, shown_faults
 from copydesk.writes.differences import DocumentDifference, plan_difference, shown_flags
 from copydesk.writes.fitting import by_hunks_alone, within
-from copydesk.writes.flagging import Flagger
 from copydesk.writes.gates import needs_approval, needs_pull_request
 from copydesk.writes.offer import CardWording, Offer, check_count
 from copydesk.writes.plan import Plan
@@ -57,18 +56,20 @@ def propose_write(
     offer = Offer.of(write, Planner(site, Actor(user)).plan_all(write.edits), role)
     if not offer.plans:
         return offer.as_nothing()
-    return propose(site, offer, Flagger(site, typed), wording=wording)
+    return propose(site, offer, wording=wording, typed=typed)
 
 
 def propose(
     site: Site,
     offer: Offer,
-    flagger: Flagger,
     *,
     wording: CardWording | None = None,
+    typed: str = "",
     room: int = MAX_ANSWER_BYTES,
 ) -> Activity:
     """The card, in at most `room` bytes. The differences that do not fit are left to the preview."""
+    from copydesk.writes.flagging import Flagger  # late, for the cold start's sake
+
     plans = offer.plans
     wording = wording or offer.wording()
     proposal = _proposal(site, offer, offer.titled(wording))
@@ -83,7 +84,7 @@ def propose(
         change_id=proposal.id,
         needs_approval=True if not offer.purpose.review_id and needs_approval(site, plans) else None,
     )
-    flags = flagger.flags_of_each(plans)
+    flags = Flagger(site, typed).flags_of_each(plans)
     card = Activity(
         status="pending",
         summary=f"Waiting for confirmation: {proposal.title}. {offer.note}".strip(),

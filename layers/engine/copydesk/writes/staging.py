@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from copydesk.access import Actor, Role, User, highest
 from copydesk.content.document import Document, Ref
@@ -13,7 +15,6 @@ from copydesk.writes.commit import commit_plan
 from copydesk.writes.differences import plan_difference, shown_flags
 from copydesk.writes.edit import Delete, Edit, FindReplace, Publish
 from copydesk.writes.fitting import within
-from copydesk.writes.flagging import Flagger
 from copydesk.writes.offer import Offer, check_count
 from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.planner import Planner
@@ -21,6 +22,9 @@ from copydesk.writes.policy import Standing, allows_without_confirm
 from copydesk.writes.propose import propose
 from copydesk.writes.request import Write
 from copydesk.writes.writer import outcome_words
+
+if TYPE_CHECKING:
+    from copydesk.writes.flagging import Flagger
 
 # All of a reply's cards travel in one answer, beside the model's words and the activities that only read.
 _REPLY_BYTES = MAX_ANSWER_BYTES - 500_000
@@ -46,7 +50,7 @@ class Staging:
     def __init__(self, site: Site, user: User, typed: str) -> None:
         self._site = site
         self._planner = Planner(site, Actor(user, "ai"))
-        self._flagger = Flagger(site, typed)
+        self._typed = typed
         self._waiting: dict[Ref, _Waiting] = {}
         self._plans: dict[Ref, Plan] = {}
         self._held_back: set[Ref] = set()
@@ -178,6 +182,12 @@ class Staging:
             flags=shown_flags(flags) or None,
         )
 
+    @cached_property
+    def _flagger(self) -> "Flagger":
+        from copydesk.writes.flagging import Flagger  # late, for the cold start's sake
+
+        return Flagger(self._site, self._typed)
+
     def _propose(self, offer: Offer, call_id: str) -> Activity:
         absorbed = dict.fromkeys(self._waiting[plan.ref] for plan in offer.plans if plan.ref in self._waiting)
         for earlier in reversed(absorbed):
@@ -185,8 +195,8 @@ class Staging:
         replaces = [each for earlier in absorbed for each in earlier.call_ids]
         is_resumed = any(earlier.is_resumed for earlier in absorbed)
         # Someone who asks about a flagged address has typed it, and that must not clear its flag.
-        flagger = Flagger(self._site) if is_resumed else self._flagger
-        activity = propose(self._site, offer, flagger, room=self._room)
+        typed = "" if is_resumed else self._typed
+        activity = propose(self._site, offer, typed=typed, room=self._room)
         assert activity.pending
         self._keep(_Waiting((*replaces, call_id), activity.pending.change_id, offer, is_resumed))
         return activity.model_copy(update={"replaces": replaces or None})
