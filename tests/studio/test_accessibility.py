@@ -72,7 +72,7 @@ def test_a_proposal_is_asked_for_and_confirmed_from_the_keyboard(stage):
     expect(tab.field("Message")).to_be_focused()
     keyboard.type("Shorten it\n")
     expect(tab.button("Confirm and save")).to_be_enabled()
-    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+    for key in ("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"):
         keyboard.press(key)
 
     expect(tab.reply.get_by_role("group", name="pages/about")).to_be_focused()
