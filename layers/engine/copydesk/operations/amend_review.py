@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
-from copydesk.access import Actor, User
+from copydesk.access import User
 from copydesk.content.document import Ref
-from copydesk.errors import Invalid, Stale
+from copydesk.errors import Invalid, Stale, TooLarge
 from copydesk.reviews.opening import positions_of
-from copydesk.reviews.publishing import as_edit
+from copydesk.reviews.publishing import as_edit, forecaster_for
 from copydesk.reviews.rules import has_written, require_open, revised, without_order
 from copydesk.store.review_edits import ReviewEdit, put_edit
 from copydesk.store.reviews import Person, Review
 from copydesk.store.site import Site
 from copydesk.writes.plan import Refusal
-from copydesk.writes.planner import Forecaster
 from copydesk.writes.transfer import Clashing
 
 
@@ -48,9 +47,11 @@ def resolve_conflicts(
     edit = edits[position]
     if not choices:
         raise Invalid("Decide at least one conflict.")
-    if not choices.keys() <= _open_places(site, review, edit):
+    places = _open_places(site, review, edit)
+    if not choices.keys() <= places:
         raise Stale(f"The conflicts of {ref} have changed since you read them. Read them again.")
     decided = edit.model_copy(update={"choices": {**edit.choices, **choices}})
+    _check_choices(site, review, edit, {**dict.fromkeys(places, "theirs"), **decided.choices})
 
     def resolved(review: Review) -> Review:
         require_open(review, revision)
@@ -76,7 +77,9 @@ def close_review(site: Site, user: User, review_id: str) -> Review:
     user.require("editor")
 
     def closed(review: Review) -> Review:
-        if review.stage != "closed":
+        # With no pull request to close, a submitted review would have no other way to end.
+        is_stranded = review.stage == "submitted" and not (review.pull_request and site.uses_pull_requests())
+        if review.stage != "closed" and not is_stranded:
             require_open(review)
         return without_order(review).but(stage="closed", problem=None)
 
@@ -84,8 +87,14 @@ def close_review(site: Site, user: User, review_id: str) -> Review:
 
 
 def _open_places(site: Site, review: Review, edit: ReviewEdit) -> set[str]:
-    author = Actor(User(review.author.id, review.author.email, review.role), review.source)
-    [outcome] = Forecaster(site, author).plan_all([as_edit(review, edit)])
+    [outcome] = forecaster_for(site, review).plan_all([as_edit(review, edit)])
     if isinstance(outcome, Refusal) and isinstance(outcome.error, Clashing):
         return {clash.place for _, clash in outcome.error.clashes}
     return set()
+
+
+def _check_choices(site: Site, review: Review, edit: ReviewEdit, choices: dict[str, str]) -> None:
+    """A decided place is not asked about again, so a text that its field cannot hold is refused now."""
+    [outcome] = forecaster_for(site, review).plan_all([as_edit(review, edit, choices)])
+    if isinstance(outcome, Refusal) and isinstance(outcome.error, Invalid | TooLarge):
+        raise outcome.error

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from copydesk.access import Actor, User
 from copydesk.changes.flags import Flag
 from copydesk.content.document import Content
-from copydesk.reviews.publishing import as_edit
+from copydesk.reviews.publishing import as_edit, forecaster_for
 from copydesk.reviews.rules import ReviewStatus, status_of
 from copydesk.reviews.shown import ReviewedDocument, ShownClash
 from copydesk.store.review_edits import ReviewEdit
@@ -17,7 +16,6 @@ from copydesk.writes.differences import DocumentDifference, edit_difference, pla
 from copydesk.writes.fitting import by_hunks_alone, part_of
 from copydesk.writes.flagging import Flagger
 from copydesk.writes.plan import Plan, Refusal
-from copydesk.writes.planner import Forecaster
 from copydesk.writes.transfer import Clashing, Transfer, transfers_of
 
 # More would take too long for one request. The answer says that there are more.
@@ -70,9 +68,7 @@ def _forecast(
         matters = (deletes or edit.ref.is_site_part) and edit.position not in review.left_out
         if matters or edit.position in shown:
             needed.append(edit)
-    # As its author, since a viewer may read a review but could plan no edit.
-    author = Actor(User(review.author.id, review.author.email, review.role), review.source)
-    outcomes = Forecaster(site, author).plan_all([as_edit(review, edit) for edit in needed])
+    outcomes = forecaster_for(site, review).plan_all([as_edit(review, edit) for edit in needed])
     planned = zip(needed, outcomes, strict=True)
     return {edit.position: outcome for edit, outcome in planned if edit.position in shown}
 

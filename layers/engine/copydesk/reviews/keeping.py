@@ -49,7 +49,8 @@ def from_saved(
 def from_draft(document: Document) -> NewEdit:
     """All that a draft has beyond its live version, whoever wrote it."""
     live = Delta(base=document.live_version or 0, result=document.version)
-    return NewEdit(ReviewEdit(ref=document.ref, live=live), {})
+    draft = live if document.live_version else None
+    return NewEdit(ReviewEdit(ref=document.ref, draft=draft, live=live, draft_wins=True), {})
 
 
 def _planned_live(plan: Plan, contents: dict[str, Content]) -> Delta:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
+from copydesk.access import Actor, User
 from copydesk.errors import Conflict, Locked
 from copydesk.reviews.rules import require_publishable, without_order
 from copydesk.store.changes import ChangeRecord, Purpose
@@ -16,17 +17,22 @@ from copydesk.wording import counted, first_few
 from copydesk.writes.commit import commit_in_steps
 from copydesk.writes.edit import ApplyReview, Edit
 from copydesk.writes.plan import Plan, Refusal
-from copydesk.writes.planner import Planner
+from copydesk.writes.planner import Forecaster, Planner
 from copydesk.writes.writer import Writer
 
 # The publisher finishes a large review whose confirm has not come back for the rest by then.
 _TAKEN_OVER_AFTER_SEC = 60
 
 
-def as_edit(review: Review, edit: ReviewEdit) -> Edit:
-    return Edit(
-        ref=edit.ref, based_on=None, steps=(ApplyReview(review_id=review.id, position=edit.position),)
-    )
+def as_edit(review: Review, edit: ReviewEdit, choices: dict[str, str] | None = None) -> Edit:
+    step = ApplyReview(review_id=review.id, position=edit.position, choices=choices)
+    return Edit(ref=edit.ref, based_on=None, steps=(step,))
+
+
+def forecaster_for(site: Site, review: Review) -> Forecaster:
+    """As its author, since a viewer may read a review but could plan no edit."""
+    author = User(review.author.id, review.author.email, review.role)
+    return Forecaster(site, Actor(author, review.source))
 
 
 def edits_to_ship(site: Site, review: Review) -> list[Edit]:

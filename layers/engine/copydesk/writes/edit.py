@@ -192,10 +192,14 @@ class ApplyReview(Shape):
     op: Literal["apply_review"] = "apply_review"
     review_id: str
     position: int
+    # In place of the stored ones, to try them before they are stored.
+    choices: dict[str, str] | None = None
 
     def apply(self, copy: WorkingCopy) -> None:
         store = copy.outset.store
         edit = store.review_edits.at(self.review_id, self.position)
+        if self.choices:
+            edit = edit.model_copy(update={"choices": self.choices})
         transfer_into(copy, transfers_of(store, self.review_id, edit))
 
 

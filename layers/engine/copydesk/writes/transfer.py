@@ -123,6 +123,8 @@ class _Carrier:
             merged, clashes = self._merged(base, result, self._copy.content)
             if not self._transfers.draft_wins:
                 self.clashes += [("draft", clash) for clash in clashes]
+            elif self._draft_has_rewritten(base, result):
+                return
             self._copy.merge_in(merged, written=result)
 
     def into_live(self, transfer: Transfer) -> None:
@@ -142,9 +144,28 @@ class _Carrier:
                 clashes = [clash for clash in clashes if not clash.gone]
             self.clashes += [("live", clash) for clash in clashes]
             self._copy.merge_into_live(merged, written=result)
-            if self._transfers.draft_follows_live:
-                draft, _ = merge_content(result, merged, self._copy.content, self._copy.fields)
-                self._copy.merge_in(draft, written=merged)
+            if self._transfers.draft_wins or self._transfers.draft_follows_live:
+                self._follow_live(base or Content(), result, live.content, merged)
+
+    def _follow_live(self, base: Content, result: Content, old_live: Content, new_live: Content) -> None:
+        """The draft gets what goes live, and how conflicts were decided, or publishing it would undo them."""
+        copy = self._copy
+        if copy.content.equals(old_live):
+            copy.merge_in(new_live, written=result)
+            return
+        if not self._transfers.choices:
+            return
+        # In a decided place, the draft may have either side's wording.
+        for side in ("ours", "theirs"):
+            choices = dict.fromkeys(self._transfers.choices, side)
+            undecided, _ = merge_content(base, result, old_live, copy.fields, choices)
+            draft, _ = merge_content(undecided, new_live, copy.content, copy.fields)
+            copy.merge_in(draft, written=result)
+
+    def _draft_has_rewritten(self, base: Content | None, result: Content) -> bool:
+        """Putting the edit back there would set a paragraph beside its own replacement."""
+        taken_out = merge_content(result, base or Content(), self._copy.content, self._copy.fields)
+        return bool(taken_out.clashes)
 
     def _merged(self, base: Content | None, result: Content, now: Content) -> tuple[Content, list[Clash]]:
         if now.equals(result):
