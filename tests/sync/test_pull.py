@@ -160,3 +160,25 @@ def test_a_site_that_was_imported_is_paired_and_keeps_what_it_never_exported(
         path: data for path, data in repository.files().items() if path.startswith("content/")
     }
     site.assert_at_rest()
+
+
+def test_a_page_whose_removal_is_reverted_has_its_properties_again(site):
+    seo = {"properties": {"headline": "Bikes"}}
+    site.desk.save("docs/a", version=1, seo=seo, live=True)
+    site.sync()
+    removal = site.repository.remove(A)
+    site.sync()
+    site.repository.revert(removal)
+    site.sync()
+    assert site.desk.live("docs/a")["seo"] == seo
+
+
+def test_a_section_that_cascades_draft_takes_its_pages_down_until_it_stops(site):
+    section = "content/docs/_index.md"
+    site.repository.commit({section: "---\ntitle: Docs\ncascade:\n  draft: true\n---\n"})
+    site.sync()
+    assert site.texts("docs/a") == (PAGE, None)
+    site.assert_at_rest()
+    site.repository.edit(section, "true", "false")
+    site.sync()
+    assert site.texts("docs/a") == (PAGE, PAGE)

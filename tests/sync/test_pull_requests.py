@@ -5,6 +5,8 @@ from unittest import mock
 import pytest
 
 from copydesk.errors import Unavailable
+from copydesk.files.git.errors import GitError
+from copydesk.files.git.forges import Forge
 from copydesk.store.reviews import Reviews
 from tests.support.forges import MockGitHub, MockGitLab
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, RENAMED, TODO
@@ -164,3 +166,60 @@ def test_what_went_live_without_a_pull_request_becomes_a_review(connect, site, f
     forge.merge(1)
     site.sync()
     assert site.texts("docs/a") == (PAGE.replace("10", "12"),) * 2
+
+
+def test_a_page_that_was_live_before_the_connection_reaches_the_branch(open_desk, connect, forge):
+    open_desk(embedded=True).with_collections().save("pages/new", body="New.\n", live=True)
+    site = connect()
+    site.sync()
+    assert site.texts("pages/new") == ("New.\n", None)
+    site.publish(site.conflict_review())
+    site.sync()
+    forge.merge(1)
+    site.sync()
+    assert (site.texts("pages/new")[1], "content/new.md" in site.repository.files()) == ("New.\n", True)
+    site.assert_at_rest()
+
+
+def test_a_change_to_commit_mode_opens_submitted_reviews_again(connect, site):
+    review = submitted(site)
+    direct = connect(GIT_MODE="commit")
+    direct.sync()
+    direct.publish(direct.again(review))
+    assert direct.texts("docs/a")[1] == RENAMED
+
+
+def test_another_repositorys_pull_request_of_the_same_number_publishes_nothing(connect, site, tmp_path):
+    review = submitted(site)
+    with MockGitHub(tmp_path / "other.git", FILES) as other:
+        other.repository.commit({"README.md": "Other.\n"}, branch="other")
+        other.add_pull("other")
+        other.merge(1)
+        connect(GIT_URL=other.url, GIT_TOKEN=other.token).sync()
+    assert (site.again(review)["status"], site.texts("docs/a")[1]) == ("open", PAGE)
+
+
+@both_forges
+def test_a_pull_request_that_was_deleted_counts_as_closed(site, forge):
+    review = submitted(site)
+    forge.pulls.clear()
+    site.repository.edit(B, "ring", "chime")
+    site.sync()
+    assert (site.again(review)["status"], "chime" in site.texts("docs/b")[1]) == ("open", True)
+
+
+def test_one_that_the_forge_refuses_holds_up_no_other_and_can_be_closed(site, forge):
+    refused = site.keep(site.rename(), title="Refused")
+    site.publish(refused)
+    site.edit("docs/b", "ring", "chime", live=True)
+    real = Forge.open
+
+    def picky(self, branch, base, title, body):
+        if title == "Refused":
+            raise GitError("A rule forbids it.", code="git_refused")
+        return real(self, branch, base, title, body)
+
+    with mock.patch.object(Forge, "open", picky), pytest.raises(GitError):
+        site.sync()
+    assert (len(forge.pulls), site.status()["error"]) == (1, "A rule forbids it.")
+    assert site.desk.ok("DELETE", f"/api/reviews/{refused['id']}")["status"] == "closed"

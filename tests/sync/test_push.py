@@ -6,7 +6,7 @@ import pytest
 
 from copydesk.errors import Unavailable
 from copydesk.files.git.remote import Remote
-from tests.support.repositories import SYMLINK
+from tests.support.repositories import SYMLINK, BareRepository
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, RENAMED, TODO
 from tests.sync.sites import FILES, OTHER, A, B
 
@@ -63,7 +63,30 @@ def test_a_publish_follows_a_file_that_was_renamed_and_edited_meanwhile(site):
     both = PAGE.replace("10", "12").replace("bikes", "tandems")
     assert (site.texts("docs/a"), A in site.repository.files()) == ((both, both), False)
     assert site.repository.read("content/docs/bikes.md").endswith(both)
+    assert site.desk.live("docs/a")["url"] == "/docs/bikes/"
     site.assert_at_rest()
+
+
+def test_a_page_has_the_address_of_a_file_that_moved_while_its_publish_waited(site):
+    site.edit("docs/a", "10", "12", live=True)
+    site.repository.rename(A, "content/guides/a.md")
+    site.sync()
+    assert site.desk.live("docs/a")["url"] == "/guides/a/"
+    site.assert_at_rest()
+
+
+def test_a_jekyll_draft_becomes_a_post_with_its_edit_after_an_outage(connect, tmp_path):
+    files = {"_config.yml": "title: Blog\n", "_drafts/idea.md": f"---\ntitle: Idea\n---\n{PAGE}"}
+    blog = BareRepository(tmp_path / "blog.git", files)
+    site = connect(GIT_URL=blog.url, GIT_FOLDER="")
+    site.sync()
+    site.edit("posts/idea", "10", "12", live=True)
+    with mock.patch.object(Remote, "push", side_effect=Unavailable("Down.")), pytest.raises(Unavailable):
+        site.sync()
+    site.sync()
+    [post] = blog.files().keys() - {"_config.yml"}
+    assert (post.partition("/")[0], site.status()["conflicts"]) == ("_posts", [])
+    assert blog.read(post) == files["_drafts/idea.md"].replace("10", "12")
 
 
 def test_a_push_that_comes_second_is_merged_and_tried_again(site):

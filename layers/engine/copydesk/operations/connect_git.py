@@ -12,12 +12,11 @@ from copydesk.access import User
 from copydesk.errors import Conflict, Fault, Forbidden, Invalid
 from copydesk.files.git.errors import GitError
 from copydesk.files.git.host import repository_url
-from copydesk.reviews.rules import without_order
+from copydesk.reviews.submitting import take_back_submitted
 from copydesk.settings import RepositoryPath, is_on_lambda
 from copydesk.store.changes import new_change_id
 from copydesk.store.git import GitConnection, SavedConnection
 from copydesk.store.git_setup import ConnectionTest, GitSetup
-from copydesk.store.reviews import Review
 from copydesk.store.site import Site
 from copydesk.sync.sealing import host_of, seal_for_publisher, share_public_key
 from copydesk.wire import Shape
@@ -27,10 +26,6 @@ NEEDS_THE_OPERATOR = (
     "settings can change what is connected, and which files are written."
 )
 _SET_BY_THE_OPERATOR = "The deployment's settings name the repository, so it can only be changed there."
-_NO_LONGER_FOLLOWED = (
-    "The site's repository was changed or disconnected while this waited for its pull request, which "
-    "Copydesk has stopped following. Publish it again, or close it."
-)
 # A GitHub App's key is about 1,700 characters.
 _LONGEST_SECRET = 20_000
 
@@ -97,7 +92,7 @@ def switch_on(site: Site, user: User, test_id: str) -> None:
     site.store.git.save_connection(setup.candidate)
     site.store.git_setup.put(setup.but(candidate=None, test_id=None))
     if earlier and _pull_requests_go_to(earlier) != _pull_requests_go_to(setup.candidate):
-        _take_back_submitted(site)
+        take_back_submitted(site)
     site.wake_publisher()
 
 
@@ -111,7 +106,7 @@ def disconnect(site: Site, user: User) -> None:
     _require_changeable(site, user)
     site.store.git.disconnect()
     site.store.git_setup.put(GitSetup())
-    _take_back_submitted(site)
+    take_back_submitted(site)
 
 
 def answer_setup(site: Site, _deadline: float) -> None:
@@ -194,17 +189,3 @@ def _sealed_secret(site: Site, wanted: ConnectionWanted, earlier: SavedConnectio
 
 def _pull_requests_go_to(connection: GitConnection) -> str | None:
     return connection.identity if connection.mode == "pull-request" else None
-
-
-def _take_back_submitted(site: Site) -> None:
-    """They would wait for ever, or be matched with another repository's pull request of the same number."""
-    reviews = site.store.reviews
-    for review in list(reviews.newest(finished=False)):
-        if review.stage == "submitted":
-            reviews.update(review.id, _reopened)
-
-
-def _reopened(review: Review) -> Review:
-    if review.stage != "submitted":
-        return review
-    return without_order(review).but(stage="open", pull_request=None, problem=_NO_LONGER_FOLLOWED)

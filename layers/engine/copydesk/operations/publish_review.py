@@ -32,6 +32,7 @@ def propose_review(
     review = site.store.reviews.require(review_id)
     user.require(review.role, "Publishing this review")
     require_publishable(review, revision, site.settings.review.approvals)
+    _refuse_if_half_a_conflict(site, review)
     if at and at.timestamp() < time.time() - _STILL_NOW_SEC:
         raise Invalid(f"{at.isoformat()} has passed. Choose a later time, or publish it now.")
     actor = Actor(user, review.source)
@@ -90,6 +91,22 @@ def submit_as_confirmed(site: Site, opened: OpenedProposal, skip: Collection[Ref
     published = site.store.changes.get(proposal.purpose.publishes or "")
     title = published.title if published else proposal.title
     return submit_plans(site, opened.actor, plans, title, proposal.id, undoes)
+
+
+def _refuse_if_half_a_conflict(site: Site, review: Review) -> None:
+    """Until the developer's side has come in, a git conflict's review would end with nothing decided."""
+    store = site.store
+    if site.git_connection() is None or store.git.state().settled:
+        return
+    for conflict in store.git.conflicts():
+        if conflict.review_id != review.id:
+            continue
+        live = store.live.get(conflict.ref)
+        if conflict.published == (live.version if live else 0):
+            raise Conflict(
+                f"The repository's wording of {conflict.ref} has not come in yet. "
+                "It does with the next sync, once nobody has that page open."
+            )
 
 
 def _refuse_if_spent(opened: OpenedProposal, review: Review | None) -> None:

@@ -10,6 +10,7 @@ from copydesk.reviews.opening import ReviewMaterial, open_review
 from copydesk.store.reviews import Review
 from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
+from copydesk.writes.gates import refuse_if_in_git_conflict
 from copydesk.writes.offer import check_count
 from copydesk.writes.opened import OpenedProposal
 from copydesk.writes.plan import Plan, Refusal
@@ -83,8 +84,11 @@ def _of_change(site: Site, change_id: str) -> ReviewMaterial:
 
 def _of_drafts(site: Site, refs: Iterable[Ref]) -> ReviewMaterial:
     """All that these drafts have beyond what is live. One that has nothing more is passed over."""
+    in_conflict = {each.ref for each in site.store.git.conflicts()} if site.git_connection() else set()
     edits = []
     for ref in refs:
+        if ref in in_conflict:
+            refuse_if_in_git_conflict(site, ref)
         document = site.store.documents.current(ref)
         if document is None:
             raise NotFound(f"{ref} does not exist.")

@@ -10,6 +10,7 @@ from copydesk.files.git.remote import BranchMoved, Remote
 from copydesk.files.git.snapshot import Snapshot
 from copydesk.operations.generated_files import json_ld_file, llms_txt_file
 from copydesk.operations.sync_status import NOT_CONNECTED
+from copydesk.reviews.submitting import take_back_submitted
 from copydesk.store.items import timestamp
 from copydesk.store.site import Site
 from copydesk.sync import pull_requests
@@ -68,12 +69,15 @@ def sync(
 
 def _sync(run: SyncRun, forge: Forge | None, make_room: Callable[[], Sequence[str]] | None) -> None:
     snapshot = None
+    if forge is None:
+        take_back_submitted(run.site)
     if run.state.identity != run.connection.identity:
         snapshot = _fetch(run)
         tree = run.content_of(snapshot)
         if snapshot and not tree.markdown().files and not run.site.store.source_files.all():
             raise Invalid(f"The repository has no Markdown in the folder “{run.connection.folder}”.")
         run.report.notes += make_room() if make_room else ()
+        take_back_submitted(run.site, only_opened=True)
         adopt(run, tree)
         snapshot = _exchange(run, forge, snapshot)
     else:

@@ -12,6 +12,11 @@ from copydesk.store.site import Site
 from copydesk.writes.gates import refuse_if_unapproved
 from copydesk.writes.plan import Plan
 
+_NO_LONGER_FOLLOWED = (
+    "The site's repository was changed or disconnected while this waited for its pull request, which "
+    "Copydesk has stopped following. Publish it again, or close it."
+)
+
 
 def goes_by_pull_request(site: Site, review: Review) -> bool:
     """Not if it only changes drafts, or what no file holds, such as a schema."""
@@ -51,3 +56,17 @@ def submit_plans(
     )
     review = open_review(site, actor.user, title, material, announce=False)
     return submit(site, review.id, PublishOrder.given_by(actor.user, change_id, review.revision))
+
+
+def take_back_submitted(site: Site, *, only_opened: bool = False) -> None:
+    """They would wait for ever, or be matched with another repository's pull request of the same number."""
+    reviews = site.store.reviews
+    for review in list(reviews.newest(finished=False)):
+        if review.stage == "submitted" and (review.pull_request or not only_opened):
+            reviews.update(review.id, _taken_back)
+
+
+def _taken_back(review: Review) -> Review:
+    if review.stage != "submitted":
+        return review
+    return without_order(review).but(stage="open", pull_request=None, problem=_NO_LONGER_FOLLOWED)

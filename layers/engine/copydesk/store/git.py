@@ -98,7 +98,7 @@ class SyncState(Record):
 class GitConflict(Record):
     """A page that the repository and an editor changed in the same place. It is decided in its review.
 
-    If the editor's side had been published, `published` is that version and `base` the one before it.
+    `base` is the version that both started from. `published` is the editor's, unless it is only a draft.
     """
 
     ref: Ref

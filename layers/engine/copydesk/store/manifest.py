@@ -7,7 +7,7 @@ reads that item and the few buckets that differ, however large the site is, and 
 import hashlib
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from copydesk.content.document import Ref
@@ -71,6 +71,13 @@ class Manifest:
                     else:
                         bucket.pop(file, None)
             self._store(buckets)
+
+    def mark_unseen(self, files: Collection[str]) -> None:
+        """Each stays its document's file."""
+        unseen: dict[str, KnownFile] = {}
+        for bucket in self._buckets(set(map(_bucket_of, files))).values():
+            unseen |= {file: KnownFile(UNSEEN, known.ref) for file, known in bucket.items() if file in files}
+        self.update(unseen)
 
     def clear(self) -> None:
         keys = [Key(_PARTITION, item["sk"]) for item in self._table.query(_PARTITION)]

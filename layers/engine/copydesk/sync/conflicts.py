@@ -60,21 +60,30 @@ def set_aside_published(
 
 
 def set_aside_draft_clash(site: Site, file: IncomingFile, clash: DraftClash, blob: str) -> None:
-    """The repository's edit of a page whose draft has other words there."""
+    """The repository's edit of a page whose draft has other words there.
+
+    It takes in any earlier one that is undecided, whose review would offer wording that the branch has left.
+    """
     store = site.store
-    earlier = [each for each in store.git.conflicts(file.ref) if each.mark == blob]
-    review_id = earlier[0].review_id if earlier else new_change_id()
-    store.git.add_conflicts(
-        [GitConflict(ref=file.ref, file=file.origin.file, review_id=review_id, mark=blob)]
-    )
+    earlier = [each for each in store.git.conflicts(file.ref) if _is_undecided_draft_clash(site, each)]
+    base = min([clash.base, *(each.base for each in earlier)])
+    review_id = next((each.review_id for each in earlier if each.mark == blob), new_change_id())
+    conflict = GitConflict(ref=file.ref, file=file.origin.file, review_id=review_id, mark=blob, base=base)
+    store.git.add_conflicts([conflict])
     history = store.documents.history(file.ref, offset=0, limit=20)
     writers = [revision.changed_by for _, revision in history if revision.source != "import"]
     author = _editor(writers[0]) if writers else REPOSITORY.user
-    edit = NewEdit(
-        ReviewEdit(ref=file.ref, draft=Delta(base=clash.base, result="draft")), {"draft": clash.result}
-    )
+    edit = NewEdit(ReviewEdit(ref=file.ref, draft=Delta(base=base, result="draft")), {"draft": clash.result})
     title = f"Conflict between the repository and a draft: {file.origin.file}"
     open_review(site, author, title, ReviewMaterial([edit], id=review_id, problem=_DRAFT_PROBLEM))
+    for each in earlier:
+        if each.review_id != review_id:
+            store.reviews.update(each.review_id, _closed)
+
+
+def _is_undecided_draft_clash(site: Site, conflict: GitConflict) -> bool:
+    review = site.store.reviews.get(conflict.review_id)
+    return conflict.published is None and review is not None and review.stage == "open"
 
 
 def forget_decided(site: Site) -> None:

@@ -13,6 +13,7 @@ from copydesk.files.texts import content_of, says
 from copydesk.store.git import GitConflict
 from copydesk.store.site import Store
 from copydesk.store.source_files import SourceFile
+from copydesk.wire import JsonObject
 from copydesk.writes.edit import Delete, Edit, TakeFile, Unpublish
 
 
@@ -47,12 +48,13 @@ def decide(
 ) -> Decision:
     source = SourceFile(file.ref, file.origin.file, file.markdown.text, 0, file.is_draft)
     if document is None:
-        content = content_of(file.markdown, file.collection)
+        content = content_of(file.markdown, file.collection, _seo_before_deletion(store, file.ref))
         return Decision(source, _taking(file, 0, draft=content, live=content))
 
     live = _live(store, document)
     old = store.source_files.get(file.ref)
-    is_in_place = old is None or old.file == file.origin.file
+    known_as = document.origin or old
+    is_in_place = known_as is None or known_as.file == file.origin.file
     if is_in_place and live and not file.is_draft and says(file.markdown, live.content, file.collection):
         return Decision(replace(source, version=live.version))
     if old and file.is_draft and not live and replace(old, version=0) == source:
@@ -81,6 +83,13 @@ def removal(store: Store, document: Document, set_aside: Mapping[Ref, GitConflic
         return None
     step = Delete() if fate == "delete" else Unpublish()
     return Edit(ref=document.ref, based_on=document.version, steps=(step,))
+
+
+def _seo_before_deletion(store: Store, ref: Ref) -> JsonObject | None:
+    """No file holds Schema.org properties, so a page whose removal is reverted gets its own back."""
+    deletion = store.documents.latest(ref)
+    last = store.documents.version(ref, deletion.version - 1) if deletion else None
+    return last.content.seo if last else None
 
 
 def _live(store: Store, document: Document) -> Document | None:

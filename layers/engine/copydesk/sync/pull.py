@@ -17,6 +17,7 @@ from copydesk.sync import incoming
 from copydesk.sync.conflicts import set_aside_draft_clash
 from copydesk.sync.pairing import pair_files
 from copydesk.sync.run import REPOSITORY, SyncRun
+from copydesk.sync.sections import below_changed_sections, is_section
 from copydesk.writes.commit import commit_edits
 from copydesk.writes.edit import Edit, Unpublish
 from copydesk.writes.plan import Plan, Refusal
@@ -32,12 +33,17 @@ def pull(run: SyncRun, snapshot: Snapshot) -> None:
     store = run.site.store
     tree = run.content_of(snapshot)
     present = tree.markdown().files
-    stale = store.manifest.differing({file: snapshot.blob_ids[tree.key(file)] for file in present})
+    blobs = {file: snapshot.blob_ids[tree.key(file)] for file in present}
+    stale = store.manifest.differing(blobs)
     if not present and any(known and known.blob for known in stale.values()):
         raise Invalid(
             f"The folder “{run.connection.folder}” of the branch {run.connection.branch} has no Markdown any "
             "more. No page was removed. If the content has moved, connect its new folder."
         )
+    affected = below_changed_sections(store, tree, set(present), stale)
+    if affected:
+        store.manifest.mark_unseen(affected)
+        stale = store.manifest.differing(blobs)
     settled = True
     if stale or snapshot.commit != run.state.commit:
         settled = _Pull(run, snapshot, tree, set(present), stale).bring_in()
@@ -106,7 +112,7 @@ class _Pull:
         for file in changed:
             names = file.split("/")
             folders.update("/".join(names[:depth]) for depth in range(1, len(names)))
-        sections = sorted(file for file in self._present if file.rpartition("/")[2].startswith("_index."))
+        sections = sorted(filter(is_section, self._present))
         wanted = changed.union(sections[:_FIRST_SECTIONS])
         wanted.update(file for file in sections if file.rpartition("/")[0] in folders)
         self._snapshot.prefetch([self._tree.key(file) for file in wanted])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from copydesk.content.document import Origin, Ref
 from copydesk.errors import Conflict, CopydeskError, Unavailable
+from copydesk.files.git.errors import GitError
 from copydesk.files.git.forges import Forge
 from copydesk.files.git.snapshot import Snapshot
 from copydesk.reviews.publishing import all_ready, carry_out, edits_to_ship
@@ -17,10 +18,13 @@ from copydesk.store.source_files import SourceFile
 from copydesk.sync.conflicts import set_aside_published
 from copydesk.sync.messages import message_for_review
 from copydesk.sync.outgoing import FileEditor
-from copydesk.sync.run import SyncRun
+from copydesk.sync.run import REPOSITORY, SyncRun
 from copydesk.wording import counted
-from copydesk.writes.plan import Plan
+from copydesk.writes.commit import commit_edits
+from copydesk.writes.edit import Edit, Unpublish
+from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.planner import Forecaster
+from copydesk.writes.proposal import MAX_DOCUMENTS
 
 _CLOSED = "Its pull request was closed without being merged. Publish it again, or close it."
 _NOT_IN_THE_BRANCH = (
@@ -38,9 +42,9 @@ def follow_pull_requests(run: SyncRun, forge: Forge) -> bool:
     """Answers whether one was merged. This comes before the pull, so that history names the editor."""
     has_merged = False
     for review in submitted(run):
-        if review.pull_request is None:
+        if review.pull_request is None or review.order is None:
             continue
-        state = forge.read(review.pull_request.number).state
+        state = _state_of(forge, review.pull_request, review.order)
         if state == "merged":
             _apply_merged(run, review)
             has_merged = True
@@ -50,15 +54,21 @@ def follow_pull_requests(run: SyncRun, forge: Forge) -> bool:
 
 
 def open_pull_requests(run: SyncRun, forge: Forge, snapshot: Snapshot) -> None:
+    """One that the forge refuses waits and is tried again, and does not hold up those after it."""
+    refusal = None
     for review in submitted(run):
         if review.pull_request or review.order is None or run.is_out_of_time:
             continue
         try:
             _open(run, forge, snapshot, review, review.order)
-        except Unavailable:
-            raise
+        except Unavailable as error:
+            if error.code not in ("git_refused", "git_too_large"):
+                raise
+            refusal = error
         except CopydeskError as error:
             _reopen(run, review, f"No pull request was opened. {error.message}")
+    if refusal:
+        raise refusal
 
 
 def set_aside_waiting(run: SyncRun) -> None:
@@ -72,18 +82,47 @@ def set_aside_waiting(run: SyncRun) -> None:
     if not by_page:
         return
     sources = {ref: store.source_files.get(ref) for ref in by_page}
-    files = {ref: source.file if source else str(ref) for ref, source in sources.items()}
-    entries = {files[ref]: entry for ref, entry in by_page.items()}
-    set_aside_published(run.site, None, entries, "Edits that the repository lacks", _NOT_IN_THE_BRANCH)
+    held = _take_down(run, [ref for ref, source in sources.items() if source is None])
+    ready = [ref for ref in by_page if ref not in held]
+    for start in range(0, len(ready), MAX_DOCUMENTS):
+        entries = {}
+        for ref in ready[start : start + MAX_DOCUMENTS]:
+            source = sources[ref]
+            entries[source.file if source else str(ref)] = by_page[ref]
+        set_aside_published(run.site, None, entries, "Edits that the repository lacks", _NOT_IN_THE_BRANCH)
     store.manifest.update({source.file: KnownFile(UNSEEN, ref) for ref, source in sources.items() if source})
-    store.outbox.remove(entry.id for entry in waiting)
     run.remember(settled=False)
+    store.outbox.remove(entry.id for entry in waiting if entry.ref not in held)
+
+
+def _take_down(run: SyncRun, refs: Sequence[Ref]) -> set[Ref]:
+    """For pages that never had a file, which no pull would. Answers those that someone has open."""
+    live = [ref for ref in refs if run.site.store.live.get(ref)]
+    edits = [Edit(ref=ref, based_on=None, steps=(Unpublish(),)) for ref in live]
+    title = "Took down pages that the repository lacks"
+    outcomes = commit_edits(run.site, REPOSITORY, edits, title, from_repository=True)
+    return {each.ref for each in outcomes if isinstance(each, Refusal)}
+
+
+def _state_of(forge: Forge, opened: OpenedPullRequest, order: PublishOrder) -> str:
+    """One that has been deleted counts as closed. If the whole repository is missing, `find` raises too."""
+    try:
+        return forge.read(opened.number).state
+    except GitError as error:
+        if error.code != "git_no_repository":
+            raise
+    found = forge.find(_branch_of(order))
+    return found.state if found else "closed"
+
+
+def _branch_of(order: PublishOrder) -> str:
+    return f"copydesk/{order.change_id}"
 
 
 def _open(run: SyncRun, forge: Forge, snapshot: Snapshot, review: Review, order: PublishOrder) -> None:
     """The branch is named for the order, so a run that was killed finds its own branch and pull request."""
     site = run.site
-    branch = f"copydesk/{order.change_id}"
+    branch = _branch_of(order)
     found = forge.find(branch)
     if found is None and run.remote.head(branch) is None:
         plans = all_ready(Forecaster(site, order.actor(review.source)).plan_all(edits_to_ship(site, review)))

@@ -84,7 +84,9 @@ def note_files(run: SyncRun, editor: FileEditor, touched: dict[str, Ref]) -> Non
     """Before a push, so that whatever comes of it, the next pull knows whose files these are."""
     store = run.site.store
     for source in editor.new_sources.values():
-        store.source_files.put(source)
+        # A file that is to move is still in its old place if the push fails.
+        if store.source_files.get(source.ref) is None:
+            store.source_files.put(source)
     store.manifest.update({file: KnownFile(UNSEEN, ref) for file, ref in touched.items()})
     run.remember(settled=False)
 

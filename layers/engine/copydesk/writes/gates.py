@@ -5,6 +5,7 @@ The writer asks before every transaction, so no route, tool or token can get rou
 
 from collections.abc import Sequence
 
+from copydesk.content.document import Ref
 from copydesk.errors import Conflict, Forbidden
 from copydesk.store.site import Site
 from copydesk.writes.plan import Plan
@@ -31,6 +32,19 @@ def refuse_if_unapproved(site: Site, plans: Sequence[Plan]) -> None:
 def refuse_if_unmerged(site: Site, plans: Sequence[Plan]) -> None:
     if needs_pull_request(site, plans):
         raise Conflict("On this site, changes go live by a pull request. Ask again, and one will be opened.")
+
+
+def refuse_if_in_git_conflict(site: Site, ref: Ref) -> None:
+    """For shipping a whole draft, which has its own words where the live page has a developer's."""
+    for conflict in site.store.git.conflicts(ref):
+        review = site.store.reviews.get(conflict.review_id)
+        if review and review.stage == "open":
+            raise Conflict(
+                f"Publishing {ref} would overwrite a developer's edit. First decide or close the review "
+                f"“{review.title}”.",
+                code="git_conflict",
+                details={"reviewId": review.id},
+            )
 
 
 def _going_live(plans: Sequence[Plan]) -> list[Plan]:

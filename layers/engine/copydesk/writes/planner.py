@@ -9,11 +9,12 @@ from itertools import islice
 from copydesk.access import Actor
 from copydesk.content.document import SCHEMAS, Document, Ref
 from copydesk.content.fields import Collection
-from copydesk.errors import Conflict, CopydeskError, Invalid, NotFound, Stale, Unavailable
+from copydesk.errors import CopydeskError, Invalid, NotFound, Stale, Unavailable
 from copydesk.store.locks import locked
 from copydesk.store.schemas import collection_named, first_version
 from copydesk.store.site import Site
 from copydesk.writes.edit import ApplyReview, Define, Delete, Edit, Publish, Replace, Restore, TakeFile
+from copydesk.writes.gates import refuse_if_in_git_conflict
 from copydesk.writes.plan import Plan, Refusal
 from copydesk.writes.references import still_in_use
 from copydesk.writes.working_copy import Outset, WorkingCopy
@@ -123,8 +124,8 @@ class Planner:
             from copydesk.changes.guard.slugs import check_model_slug  # late, for the cold start's sake
 
             check_model_slug(ref.slug)
-        if before and edit.has(Publish) and self._actor.source != "import":
-            self._check_no_git_conflict(ref)
+        if before and edit.has(Publish) and self._actor.source != "import" and self._is_connected:
+            refuse_if_in_git_conflict(self._site, ref)
         if latest is None and not ref.is_site_part:
             self._check_locale(ref)
         return Outset(
@@ -144,20 +145,6 @@ class Planner:
 
     def _latest(self, edit: Edit) -> Document | None:
         return self._store.documents.latest(edit.ref)
-
-    def _check_no_git_conflict(self, ref: Ref) -> None:
-        """Until that is decided, the draft has its own words where the live page has a developer's."""
-        if not self._is_connected:
-            return
-        for conflict in self._store.git.conflicts(ref):
-            review = self._store.reviews.get(conflict.review_id)
-            if review and review.stage == "open":
-                raise Conflict(
-                    f"Publishing {ref} would overwrite a developer's edit. First decide or close the review "
-                    f"“{review.title}”.",
-                    code="git_conflict",
-                    details={"reviewId": review.id},
-                )
 
     @cached_property
     def _is_connected(self) -> bool:
