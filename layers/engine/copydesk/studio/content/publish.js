@@ -12,6 +12,7 @@ import { Flags } from "../review/flags.js";
 import { LongDiff, useVersionDiff } from "../review/long-diff.js";
 import { askForReview, bareRef } from "../reviews/ask.js";
 import { needsApprovals } from "../reviews/rules.js";
+import { PullRequestWarning, sayGitConflict, saySubmitted } from "../sync/notices.js";
 import { publishDocument } from "./requests.js";
 
 /** @import { Activity, Document } from "../core/wire.js" */
@@ -64,7 +65,9 @@ function Publish({ document }) {
   const difference = useVersionDiff(document, liveVersion ?? 0, version);
   async function publish() {
     const published = await publishDocument(document).finally(contentChanged);
+    if (published?.reviewId) return saySubmitted(published.reviewId);
     if (published) toast("Published");
+    return undefined;
   }
   const review = whenLoaded(difference, (loaded) => {
     // The dialog covers what the save before it had to say, so that is repeated here.
@@ -78,11 +81,12 @@ function Publish({ document }) {
       kind="wide"
       label="Publish"
       disabled=${!difference.data}
-      action=${publish}
+      action=${() => publish().catch(sayGitConflict)}
     >
       <p class="muted">
         ${liveVersion ? "This is what changes for visitors." : "This goes live for the first time."}
       </p>
+      <${PullRequestWarning} />
       ${review}
     <//>
   `;
@@ -92,8 +96,10 @@ function Publish({ document }) {
 function Unpublish({ document }) {
   async function unpublish() {
     const url = documentUrl("live", document, { basedOnVersion: document.version });
-    await api.delete(url).finally(contentChanged);
+    const { reviewId } = await takeDown(url);
+    if (reviewId) return saySubmitted(reviewId);
     toast("Unpublished");
+    return undefined;
   }
   return html`
     <${ActionDialog}
@@ -103,6 +109,7 @@ function Unpublish({ document }) {
       action=${unpublish}
     >
       <p>Visitors will no longer see it. It stays here as a draft.</p>
+      <${PullRequestWarning} />
     <//>
   `;
 }
@@ -111,13 +118,24 @@ function Unpublish({ document }) {
 function Delete({ document }) {
   async function remove() {
     const url = documentUrl("content", document, { basedOnVersion: document.version });
-    await api.delete(url).finally(contentChanged);
+    const { reviewId } = await takeDown(url);
+    if (reviewId) return saySubmitted(reviewId);
     navigate(collectionLink(document.collection));
     toast("Deleted");
+    return undefined;
   }
   return html`
     <${ActionDialog} title="Delete ${refName(document)}?" label="Delete" destructive action=${remove}>
       <p>It goes from the site and from Studio. Undo, under Changes, brings it back.</p>
+      ${Boolean(document.liveVersion) && html`<${PullRequestWarning} />`}
     <//>
   `;
+}
+
+/**
+ * With a `reviewId` in the answer nothing has changed yet: that review waits for its pull request.
+ * @param {string} url
+ */
+function takeDown(url) {
+  return /** @type {Promise<{ reviewId?: string }>} */ (api.delete(url).finally(contentChanged));
 }

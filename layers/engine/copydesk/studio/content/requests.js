@@ -39,6 +39,7 @@ export function saveDocument(document, content) {
 /**
  * Publishing cleans rich text too, so it asks and answers as `saveDocument` does.
  * @param {Document} document
+ * @returns {Promise<(Document & { reviewId?: string }) | null>} With a `reviewId`, it waits for a pull request.
  */
 export function publishDocument(document) {
   const url = documentUrl("live", document);

@@ -9,9 +9,11 @@ import { Button } from "../parts/buttons.js";
 import { Form, TextArea } from "../parts/controls.js";
 import { pathLabel, withShortNames } from "../parts/names.js";
 import { Failure, Notice } from "../parts/states.js";
+import { useGitConflict } from "../sync/status.js";
 import { decideConflicts } from "./revising.js";
 
 /** @import { Ref } from "../core/wire.js" */
+/** @import { GitConflict } from "../sync/wire.js" */
 /** @import { OpenReview } from "./open-review.js" */
 /** @import { Row } from "./sections.js" */
 /** @import { Conflict } from "./wire.js" */
@@ -23,6 +25,7 @@ const WORD_OR_GAP = /[\p{L}\p{M}\p{N}]+|./gsu;
 /** @param {{ opened: OpenReview, row: Row, canDecide: boolean }} props */
 export function Conflicts({ opened, row, canDecide }) {
   const { ref, reason = "", conflicts = [] } = row.document;
+  const gitConflict = useGitConflict(opened.id);
   const [verdicts, setVerdicts] = useState(/** @type {Record<string, Verdict>} */ ({}));
   // The live page and the draft often conflict in the very same words, and one decision settles both.
   const byPlace = [...Map.groupBy(conflicts, ({ place }) => place)];
@@ -42,6 +45,7 @@ export function Conflicts({ opened, row, canDecide }) {
         key=${place}
         of=${ref}
         alike=${alike}
+        names=${namesOfWordings(alike, gitConflict)}
         verdict=${verdicts[place]}
         onChange=${canDecide ? (verdict) => setVerdicts({ ...verdicts, [place]: verdict }) : undefined}
       />
@@ -61,6 +65,18 @@ export function Conflicts({ opened, row, canDecide }) {
   return html`<${Form} onSubmit=${save.run}>${places}${canDecide && footer}<//>`;
 }
 
+/**
+ * In a conflict with the repository, the live page has the developer's words. A draft may have anyone's.
+ * @param {Conflict[]} alike
+ * @param {GitConflict | undefined} gitConflict
+ */
+function namesOfWordings(alike, gitConflict) {
+  if (!gitConflict) return { ours: "This review’s", theirs: "The other edit’s" };
+  if (gitConflict.developerSide === "ours") return { ours: "The developer’s", theirs: "The draft’s" };
+  const isLive = alike.some(({ side }) => side === "live");
+  return { ours: "The editor’s", theirs: isLive ? "The developer’s" : "The draft’s" };
+}
+
 /** @param {Verdict} verdict */
 function choiceOf({ take, text }) {
   if (take !== "own") return take;
@@ -72,9 +88,14 @@ function choiceOf({ take, text }) {
 
 /**
  * Without `onChange` it is only to be read.
- * @param {{ of: Ref, alike: Conflict[], verdict?: Verdict, onChange?: (verdict: Verdict) => void }} props
+ * @param {object} props
+ * @param {Ref} props.of
+ * @param {Conflict[]} props.alike
+ * @param {{ ours: string, theirs: string }} props.names
+ * @param {Verdict} [props.verdict]
+ * @param {(verdict: Verdict) => void} [props.onChange]
  */
-function ConflictingPlace({ of: ref, alike, verdict, onChange }) {
+function ConflictingPlace({ of: ref, alike, names, verdict, onChange }) {
   const group = useId();
   const [{ path, base, ours, theirs }] = alike;
   const where = alike.map(({ side }) => SIDES[side]).join(" and ");
@@ -113,9 +134,9 @@ function ConflictingPlace({ of: ref, alike, verdict, onChange }) {
       <legend>${pathLabel(ref, path.replace(/^fields\./, ""))}, ${where}</legend>
       <p class="muted">It was: <${Wording} text=${base} base=${base} /></p>
       <div class="wordings">
-        <div class="wording">${option("ours", "This review’s")}<${Wording} text=${ours} base=${base} /></div>
+        <div class="wording">${option("ours", names.ours)}<${Wording} text=${ours} base=${base} /></div>
         <div class="wording">
-          ${option("theirs", "The other edit’s")}<${Wording} text=${theirs} base=${base} />
+          ${option("theirs", names.theirs)}<${Wording} text=${theirs} base=${base} />
         </div>
         ${onChange && own}
       </div>

@@ -30,6 +30,7 @@ const REVISED = "Someone changed this review while you had it open. This is the 
 export class OpenReview {
   /** @param {string} id */
   constructor(id) {
+    this.id = id;
     this.url = reviewUrl(id);
     this.store = createStore(/** @type {ReviewState} */ ({ comments: [], arrived: 0 }));
   }
@@ -179,7 +180,8 @@ export function useOpenReview(id) {
  * One that is about to go live is watched closely.
  * @param {Review} review
  */
-function untilNextLook({ publishAt, publishing, problem }) {
+function untilNextLook({ publishAt, publishing, problem, status, pullRequest }) {
+  if (status === "submitted") return pullRequest ? REFRESH_MS : REFRESH_WHEN_DUE_MS;
   if (publishing) return REFRESH_WHEN_DUE_MS;
   if (!publishAt || problem) return REFRESH_MS;
   const untilDue = Date.parse(publishAt) - serverNow();

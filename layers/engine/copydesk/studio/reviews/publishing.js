@@ -9,6 +9,8 @@ import { toast } from "../parts/toast.js";
 import { decisionOn, decisions } from "../review/decisions.js";
 import { ProposalOrReason } from "../review/proposal.js";
 import { isPending } from "../review/requests.js";
+import { PullRequestWarning } from "../sync/notices.js";
+import { usesPullRequests } from "../sync/status.js";
 import { clockTimeAt, inOwnZone, instantsAt, nextMorning, zoneName } from "./times.js";
 
 /** @import { Activity } from "../core/wire.js" */
@@ -43,6 +45,7 @@ function PublishDialog({ activity, at }) {
   const card = at ? { ...activity, summary: activity.summary.replace(at, inOwnZone(at)) } : activity;
   return html`
     <${Dialog} title=${at ? "Schedule this review" : "Publish this review"} kind="wide">
+      <${PullRequestWarning} />
       <div tabindex="-1" autofocus>
         <${ProposalOrReason} activity=${card} ofReview onCancel=${closeDialog} />
       </div>
@@ -77,7 +80,7 @@ export function ScheduleDialog({ opened, current }) {
     <${ActionDialog} title="Choose a time" label="Continue" disabled=${!at || Boolean(fault)} action=${propose}>
       <${Entry}
         type="datetime-local"
-        label="Go live at"
+        label=${usesPullRequests() ? "Open the pull request at" : "Go live at"}
         help="In your time zone, ${zoneName()}${at ? `: ${inOwnZone(at)}` : ""}."
         error=${fault}
         max=${LATEST_TIME}

@@ -4,6 +4,7 @@ import { api } from "../core/api.js";
 import { useContent } from "../core/hooks.js";
 import { html, useState } from "../core/preact.js";
 import { may } from "../core/session.js";
+import { useStore } from "../core/store.js";
 import { count, listed } from "../core/words.js";
 import { Button } from "../parts/buttons.js";
 import { Entry } from "../parts/controls.js";
@@ -13,6 +14,7 @@ import { SourceTag, Time } from "../parts/labels.js";
 import { Failure } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
 import { ChangeButton } from "../review/proposal.js";
+import { syncStatus, usesPullRequests } from "../sync/status.js";
 import { asOneLine, LONGEST_TITLE } from "./ask.js";
 import { sizeOfReview } from "./labels.js";
 import { proposePublishing, ScheduleDialog } from "./publishing.js";
@@ -95,6 +97,7 @@ function NextStep(props) {
   const { review, conflicts } = props;
   if (review.status === "closed") return html`<${Fact} icon="x">Closed. It cannot be published.<//>`;
   if (review.status === "published") return html`<${Published} review=${review} />`;
+  if (review.status === "submitted") return html`<${Submitted} review=${review} />`;
   if (review.publishing) return html`<${Fact} icon="clock">It is going live now.<//>`;
 
   const missing = missingApprovals(review);
@@ -148,11 +151,25 @@ function Schedule({ opened, review, conflicts, run }) {
       <${Button} kind="small" onClick=${() => run(cancel)}>Cancel schedule<//>
     </span>
   `;
+  const what = usesPullRequests() ? "Its pull request opens" : "Goes live";
   return html`
     <${Fact} icon="clock" action=${canChange(review) && buttons}>
-      Goes live on <strong>${inOwnZone(publishAt)}</strong> (${zoneName()}), as ${scheduledBy} scheduled.
+      ${what} on <strong>${inOwnZone(publishAt)}</strong> (${zoneName()}), as ${scheduledBy} scheduled.
     <//>
   `;
+}
+
+/** @param {{ review: Review }} props */
+function Submitted({ review: { pullRequest } }) {
+  const failure = useStore(syncStatus)?.error;
+  if (!pullRequest) {
+    const why = failure ? ` It waits because the sync failed: ${failure}` : "";
+    return html`<${Fact} icon="clock">Its pull request is still to be opened. Nothing is live yet.${why}<//>`;
+  }
+  const link = html`
+    <a href=${pullRequest.url} target="_blank" rel="noreferrer">pull request #${pullRequest.number}</a>
+  `;
+  return html`<${Fact} icon="clock">Waiting for ${link} to be merged. Nothing is live until then.<//>`;
 }
 
 /** @param {{ review: Review }} props */

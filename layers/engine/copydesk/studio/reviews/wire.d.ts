@@ -24,6 +24,8 @@ export interface Review {
   scheduledBy?: string;
   publishing?: boolean;
   changeId?: string;
+  /** Of a submitted review, once the publisher has opened it. */
+  pullRequest?: { number: number; url: string };
   /** Why it has not gone out. */
   problem?: string;
 }

@@ -3,6 +3,7 @@
 import { html } from "../core/preact.js";
 import { hasAssistant } from "../core/session.js";
 import { Missing, Screen, Tabs } from "../parts/screen.js";
+import { Repository } from "./git.js";
 import { Providers } from "./providers.js";
 import { Schema } from "./schema.js";
 import { Style } from "./style.js";
@@ -16,6 +17,7 @@ const VIEWS = [
   { name: "style", label: "Style guide", View: Style },
   { name: "usage", label: "Usage", View: Usage, forAssistant: true },
   { name: "schema", label: "Schema", View: Schema },
+  { name: "git", label: "Repository", View: Repository },
   { name: "webhook", label: "Webhook", View: Webhook },
 ];
 

@@ -33,6 +33,8 @@ import { SetupScreen } from "../setup/setup.js";
 import { AuditScreen } from "../site/audit.js";
 import { ChangesScreen } from "../site/changes.js";
 import { ReplaceScreen } from "../site/replace.js";
+import { SyncIndicator } from "../sync/indicator.js";
+import { useFreshSyncStatus } from "../sync/status.js";
 import { Brand, Navigation } from "./navigation.js";
 import { Search } from "./search.js";
 import { SessionEnded, SignIn } from "./sign-in.js";
@@ -79,6 +81,7 @@ function Workspace() {
     if (covers && isOnScreenLink(event)) panelOpen.set(false);
   }
   useFreshInbox();
+  useFreshSyncStatus();
   useShortcut("k", () => showDialog(Search));
   return html`
     <div class="workspace" onClick=${uncover}>
@@ -146,6 +149,7 @@ function PhoneBar({ onAssistant }) {
     <header class="phone-bar">
       <${IconButton} icon="menu" label="Menu" onClick=${() => setOpen(true)} />
       <${Brand} />
+      <${SyncIndicator} compact />
       <${IconButton} icon="search" label="Search" onClick=${() => showDialog(Search)} />
       ${hasAssistant() && html`<${IconButton} icon="sparkles" label="Assistant" onClick=${onAssistant} />`}
       ${open && menu}

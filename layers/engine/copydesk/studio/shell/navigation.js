@@ -11,6 +11,7 @@ import { showDialog } from "../parts/dialog.js";
 import { Icon, LOGO } from "../parts/icon.js";
 import { WaitingCount } from "../reviews/inbox-screen.js";
 import { INBOX_LINK } from "../reviews/links.js";
+import { SyncIndicator } from "../sync/indicator.js";
 import { places } from "./places.js";
 import { Search } from "./search.js";
 
@@ -58,6 +59,7 @@ export function Navigation({ onAssistant, onChoose }) {
         ${hasAssistant() && assistant}
         ${groups}
       </div>
+      <${SyncIndicator} />
       <${Account} />
     </nav>
   `;
