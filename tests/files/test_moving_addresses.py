@@ -7,11 +7,14 @@ from itertools import product
 
 import pytest
 
+from copydesk.access import LOCAL_ADMIN, Actor
 from copydesk.cli.importing import import_folder
 from copydesk.content.document import Content
 from copydesk.files.addresses import address_of, site_addresses
+from copydesk.operations.save import save
 from copydesk.store.site import Site
 from copydesk.store.table import Key, Put
+from copydesk.testing import call
 from tests.files.folders import page, write_files
 from tests.files.test_projects import PROJECTS
 from tests.files.test_schedule import as_the_first_release_stored_it
@@ -56,6 +59,21 @@ def test_an_undated_jekyll_post_keeps_the_day_on_which_it_was_made(repo, clock):
     repo.edit("posts/new", "More text")
     assert address_of(repo.site, repo.get("posts/new")) == "/2085/06/07/new.html"
     assert "_posts/2085-06-07-new.md" in repo.exported()
+
+
+def test_the_assistant_knows_that_day_too(site_of, clock):
+    about = page("title: About", body="[New](/2020/06/07/new.html)")
+    desk = site_of({"_config.yml": "", "_posts/2024-01-02-a.md": page(), "about.md": about})
+    clock.set("2020-06-07T12:00:00Z")
+    save(
+        desk.site, Actor(LOCAL_ADMIN), desk.site.ref("posts", "new"), 0, fields={"title": "New"}, body="Text"
+    )
+    clock.ahead = 0
+    desk.ok("PUT", "/api/live/posts/new", {"basedOnVersion": 1})
+
+    assert desk.chat(call("audit_site", check="broken_link")).last["findings"] == []
+    proposal = desk.chat(call("regenerate_llms_txt", summary="A blog."), role="admin").last
+    assert "/2020/06/07/new.html" in str(proposal["changes"])
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from copydesk.content.document import Document, Ref, Status
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page
-from copydesk.content.site_generator import SiteGenerator
 from copydesk.content.style import StyleGuide
 from copydesk.errors import Fault, Invalid, NotFound
 from copydesk.operations.publish_change import publishing
@@ -19,6 +19,10 @@ from copydesk.wire import Shape
 from copydesk.writes.edit import Edit, Publish
 from copydesk.writes.plan import Plan
 from copydesk.writes.request import Write
+
+if TYPE_CHECKING:
+    from copydesk.files.addresses import SiteAddresses
+    from copydesk.seo.audit import Audit
 
 _AHEAD = "is saved but not published, since its draft has other edits too: confirm, then publish the change"
 
@@ -97,8 +101,15 @@ class SiteView:
     def live_pages(self) -> tuple[Page, ...]:
         return public_pages(self._site)
 
-    def generator(self) -> SiteGenerator | None:
-        return self._site.store.live.generator()
+    def addresses(self) -> "SiteAddresses":
+        from copydesk.files.addresses import site_addresses  # late, for the cold start's sake
+
+        return site_addresses(self._site, self.collections)
+
+    def audit(self) -> "Audit":
+        from copydesk.seo.audit import audit_of  # late, for the cold start's sake
+
+        return audit_of(self._site, self.documents(), self.collections)
 
     def publishing(self, change_id: str) -> Write:
         """What publishes a change, whether that is confirmed or still waits."""

@@ -16,11 +16,8 @@ _REVIEWED_PAGES = 2_000
 
 def write_llms_txt(site: SiteView, summary: str, descriptions: Mapping[Ref, str]) -> Write:
     """`descriptions` stand in for those pages' own. The ones that were given earlier stay."""
-    from copydesk.files.addresses import SiteAddresses  # late, for the cold start's sake
-
     saved = site.find(LLMS_TXT)
-    addresses = SiteAddresses(site.generator(), site.collections, site.settings.default_locale)
-    index = LlmsIndex(site.settings, addresses, site.live_pages(), Wording.of(saved))
+    index = LlmsIndex(site.settings, site.addresses(), site.live_pages(), Wording.of(saved))
     own = {page.ref: one_line(page.description) for page in index.pages()}
     left_out = [Fault(str(ref), "is not a live, indexable page") for ref in descriptions if ref not in own]
 

@@ -36,18 +36,26 @@ def audit_site(
     locale = site.locale(locale)
     if collection:
         collection = collection_named(collections, collection).name
-    documents = site.store.mirror.documents()
-    generator = site.store.live.generator()
-    audit = Audit(
+    audit = audit_of(site, site.store.mirror.documents(), collections, allowed)
+    return audit.report(lambda ref: ref.is_in(collection, locale), check)
+
+
+def audit_of(
+    site: Site,
+    documents: Sequence[Document],
+    collections: Mapping[str, Collection],
+    allowed: Sequence[str] = (),
+) -> "Audit":
+    """These documents, which need not be the stored ones, under the site's own rules."""
+    return Audit(
         documents,
         collections,
         site.settings.site,
         site.style_guide(),
         allowed,
-        generator=generator,
+        generator=site.store.live.generator(),
         created_at=partial(creation_time, site),
     )
-    return audit.report(lambda ref: ref.is_in(collection, locale), check)
 
 
 class Audit:

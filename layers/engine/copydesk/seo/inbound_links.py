@@ -28,12 +28,10 @@ def inbound_links(
         return {}  # which spares most edits the parsing of the whole site
 
     # Imported late, for the cold start's sake.
-    from copydesk.seo.audit import Audit
+    from copydesk.seo.audit import audit_of
     from copydesk.seo.page_facts import PageFacts
 
-    collections = site.store.schemas.all()
-    generator = site.store.live.generator()
-    audit = Audit(documents, collections, site.settings.site, site.style_guide(), generator=generator)
+    audit = audit_of(site, documents, site.store.schemas.all())
     found: dict[Ref, LinksByAnchor] = {}
     for source in audit.pages:
         for target, end in audit.links.leads(source):

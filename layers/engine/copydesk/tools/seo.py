@@ -1,8 +1,8 @@
 """Tools that check one page or the whole site. Code finds the faults, and the model explains them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from copydesk.content.document import Document, Ref
+from copydesk.content.document import Document
 from copydesk.content.page import Page
 from copydesk.operations.site_view import DocumentRef, SiteView
 from copydesk.seo.findings import AuditCheck, AuditFinding, AuditReport
@@ -26,7 +26,7 @@ class AuditArguments(Shape):
 def seo_validate(context: ToolContext, arguments: DocumentRef) -> Answer:
     """Check one document's title, description, links, images, headings and rich-result eligibility."""
     document = context.site.document(arguments)
-    report = _report(context.site, lambda ref: ref == document.ref)
+    report = context.site.audit().report(lambda ref: ref == document.ref)
     findings = [*report.findings, *_rich_result(context.site, document)]
     lines = "\n".join(map(_line, findings))
     data = {"version": document.version, "findings": lines or Plain("none")}
@@ -40,7 +40,7 @@ def audit_site(context: ToolContext, arguments: AuditArguments) -> Answer:
     """Check every page at once. Gives counts and the worst findings; narrow it to see others."""
     site = context.site
     name = site.collection(arguments.collection).name if arguments.collection else None
-    report = _report(site, lambda ref: ref.is_in(name, arguments.locale), arguments.check)
+    report = site.audit().report(lambda ref: ref.is_in(name, arguments.locale), arguments.check)
 
     worst = []
     counts = []
@@ -58,15 +58,6 @@ def audit_site(context: ToolContext, arguments: AuditArguments) -> Answer:
     }
     shown = [finding.to_json() for finding in worst[:_SHOWN_TO_THE_USER]]
     return Answer(report.summary, data, findings=shown)
-
-
-def _report(site: SiteView, is_wanted: Callable[[Ref], bool], check: AuditCheck | None = None) -> AuditReport:
-    from copydesk.seo.audit import Audit  # late, since every chat request imports the tools
-
-    audit = Audit(
-        site.documents(), site.collections, site.settings, site.style_guide(), generator=site.generator()
-    )
-    return audit.report(is_wanted, check)
 
 
 def _rich_result(site: SiteView, document: Document) -> Iterator[AuditFinding]:
