@@ -11,6 +11,7 @@ from copydesk.demo.sample.removal import remove_sample
 from copydesk.files.git.errors import GitError
 from copydesk.operations.connect_git import answer_setup
 from copydesk.operations.sync import sync
+from tests.support.calls import delete
 from tests.support.forges import MockGitHub
 from tests.sync.sites import FILES, A, Connected
 
@@ -157,3 +158,24 @@ def test_taking_a_page_down_leaves_it_in_place_until_the_merge(connect, action):
     expect(tab.dialog).to_contain_text(SUBMITTED)
     tab.press("Stay here")
     expect(tab.heading).to_have_text("Bikes")
+
+
+def test_a_confirmed_card_is_submitted_and_the_model_is_told_that_it_is_not_live(connect):
+    tab = connect("pull-request").desk.open(role="admin")
+    tab.ask("Remove the page on bikes.", delete("docs/a"))
+    tab.panel.get_by_role("button", name=re.compile("^Confirm")).click()
+    expect(tab.reply).to_contain_text(SUBMITTED)
+    expect(tab.reply.get_by_role("link", name="Open the review")).to_be_visible()
+    expect(tab.button("Undo…")).to_have_count(0)
+    tab.ask("Is it gone?")
+    assert "not live until its pull request is merged" in repr(tab.model.requests[-1])
+
+
+def test_publishing_a_review_only_submits_it(connect):
+    site = connect("pull-request")
+    tab = site.desk.open(f"reviews/{site.keep(site.rename())['id']}")
+    tab.press("Publish…")
+    tab.dialog.get_by_role("button", name=re.compile("^Confirm")).click()
+    expect(tab.page.get_by_text(SUBMITTED)).to_be_visible()
+    expect(tab.main).to_contain_text("Nothing is live yet.")
+    expect(tab.button("Publish…")).to_have_count(0)

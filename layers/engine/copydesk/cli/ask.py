@@ -110,6 +110,8 @@ def _decide(client: Client, terminal: Terminal, proposal: JsonObject) -> bool:
     except CopydeskError as error:
         terminal.line(error.message, "red")
         return False
+    if "reviewId" in answer:
+        terminal.line("Submitted as a pull request. The site changes when that is merged.", "yellow")
     for result in answer["results"]:
         colour = "green" if result["status"] == "done" else "red"
         terminal.line(f"{name_of(result)}: {result['message']}", colour)

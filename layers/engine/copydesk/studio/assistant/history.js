@@ -16,7 +16,12 @@ const ROOM_FOR_TOKENS = 3_000_000;
 const WEIGHT_OF_UNTICKED = 500;
 
 /** @type {Partial<Record<string, string>>} */
-const STATUS_WORDS = { outdated: "refused", interrupted: "partly applied", kept: "kept as a review" };
+const STATUS_WORDS = {
+  outdated: "refused",
+  interrupted: "partly applied",
+  kept: "kept as a review",
+  submitted: "not live until its pull request is merged, in a review",
+};
 const STATES_THAT_WAIT = ["waiting", "working", "expired"];
 const STATES_WITHOUT_OUTCOME = ["waiting", "working", "replaced"];
 

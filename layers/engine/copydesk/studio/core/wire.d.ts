@@ -141,7 +141,14 @@ export interface Activity {
 export type PendingActivity = Activity & { pending: Pending };
 export type Preview = { changes: Change[]; hasMore: boolean; nextPart?: number | null };
 export type Result = Partial<Ref> & { status: "done" | "failed" | "skipped"; message: string };
-export type Confirmation = { ok: boolean; changeId?: string; results: Result[]; remaining?: number };
+export interface Confirmation {
+  ok: boolean;
+  changeId?: string;
+  results: Result[];
+  remaining?: number;
+  /** Nothing has changed yet: this review waits for its pull request to be merged. */
+  reviewId?: string;
+}
 
 // The assistant
 

@@ -31,12 +31,13 @@ export async function confirmProposal(card) {
   if (!canConfirm(card)) return;
   record(card, { ...NO_TROUBLE, state: "working" });
   try {
-    const { ok, results, changeId } = await applyProposal(latestOf(card), {
+    const { ok, results, changeId, reviewId } = await applyProposal(latestOf(card), {
       skip: untickedOf(card),
       onProgress: (remaining) => record(card, { started: true, remaining }),
     });
     const wroteSomething = ok || results.some(({ status }) => status === "done");
-    record(card, { state: wroteSomething ? "confirmed" : "refused", results, changeId });
+    if (reviewId) record(card, { state: "submitted", reviewId });
+    else record(card, { state: wroteSomething ? "confirmed" : "refused", results, changeId });
   } catch (error) {
     record(card, { ...NO_TROUBLE, ...decisionAfter(/** @type {Error} */ (error)) });
   }
@@ -148,6 +149,9 @@ async function settleFromServer(card, { cancelling }) {
   } else if (change && cancelling) {
     const message = `${count(change.count, "document was", "documents were")} changed before this stopped.`;
     record(card, { ...NO_TROUBLE, state: "interrupted", changeId, message });
+  } else if (review?.status === "submitted" && !change) {
+    const message = cancelling ? TOO_LATE : undefined;
+    record(card, { ...NO_TROUBLE, state: "submitted", reviewId: review.id, message });
   } else if (review && !change) {
     record(card, { ...NO_TROUBLE, state: "kept", reviewId: review.id });
   } else {

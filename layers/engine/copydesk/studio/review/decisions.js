@@ -13,8 +13,9 @@ import { tabStore } from "./tab-store.js";
 
 /**
  * `outdated` can be renewed and `refused` cannot. `interrupted` was cancelled after a part was applied.
+ * `submitted` was confirmed, and changes nothing until its pull request is merged.
  * @typedef {"waiting" | "working" | "expired" | "outdated"} OpenState
- * @typedef {"confirmed" | "interrupted" | "refused" | "cancelled" | "kept" | "replaced"} FinalState
+ * @typedef {"confirmed" | "interrupted" | "refused" | "cancelled" | "kept" | "submitted" | "replaced"} FinalState
  */
 
 /**

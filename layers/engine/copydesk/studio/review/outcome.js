@@ -6,10 +6,13 @@ import { Icon } from "../parts/icon.js";
 import { Linked, namesItsDocument, refName } from "../parts/names.js";
 import { Bullets, Notice } from "../parts/states.js";
 import { reviewLink } from "../reviews/links.js";
+import { SUBMITTED } from "../sync/notices.js";
 
 /** @import { Children } from "../core/preact.js" */
 /** @import { Result } from "../core/wire.js" */
 /** @import { Decision, Obstacle } from "./decisions.js" */
+
+const KEPT = "Nothing changes until the review is published.";
 
 /**
  * `sequels` are the buttons that publish or undo the change.
@@ -32,15 +35,16 @@ export function Outcome({ decision, sequels }) {
     ${state === "confirmed" && done}
     ${state === "interrupted" && html`<div class="row">${sequels}</div>`}
     ${state === "replaced" && html`<p class="choice-note">A later card holds these edits.</p>`}
-    ${state === "kept" && reviewId && html`<${Kept} reviewId=${reviewId} />`}
+    ${state === "kept" && reviewId && html`<${InReview} reviewId=${reviewId} note=${KEPT} />`}
+    ${state === "submitted" && reviewId && html`<${InReview} reviewId=${reviewId} note=${SUBMITTED} />`}
   `;
 }
 
-/** @param {{ reviewId: string }} props */
-function Kept({ reviewId }) {
+/** @param {{ reviewId: string, note: string }} props */
+function InReview({ reviewId, note }) {
   return html`
     <div class="row outcome">
-      <p role="status"><${Icon} name="inbox" />Nothing changes until the review is published.</p>
+      <p role="status"><${Icon} name="inbox" />${note}</p>
       <a class="button small" href=${reviewLink(reviewId)}>Open the review</a>
     </div>
   `;

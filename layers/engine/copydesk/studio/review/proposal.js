@@ -48,6 +48,7 @@ const STATE_TAGS = {
   refused: { tone: "red", label: "Not applied" },
   cancelled: { tone: "", label: "Cancelled" },
   kept: { tone: "green", label: "Kept as a review" },
+  submitted: { tone: "amber", label: "Submitted" },
   replaced: { tone: "", label: "Replaced" },
 };
 

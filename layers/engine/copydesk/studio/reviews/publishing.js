@@ -9,7 +9,7 @@ import { toast } from "../parts/toast.js";
 import { decisionOn, decisions } from "../review/decisions.js";
 import { ProposalOrReason } from "../review/proposal.js";
 import { isPending } from "../review/requests.js";
-import { PullRequestWarning } from "../sync/notices.js";
+import { PullRequestWarning, SUBMITTED } from "../sync/notices.js";
 import { usesPullRequests } from "../sync/status.js";
 import { clockTimeAt, inOwnZone, instantsAt, nextMorning, zoneName } from "./times.js";
 
@@ -35,11 +35,13 @@ function PublishDialog({ activity, at }) {
   useStore(decisions);
   const decision = isPending(activity) ? decisionOn(activity) : undefined;
   const hasFailures = decision?.results?.some(({ status }) => status === "failed");
-  const succeeded = decision?.state === "confirmed" && !hasFailures;
+  const isSubmitted = decision?.state === "submitted";
+  const succeeded = isSubmitted || (decision?.state === "confirmed" && !hasFailures);
   useEffect(() => {
     if (!succeeded) return;
     closeDialog();
-    toast(at ? "Scheduled" : "Published");
+    if (isSubmitted) toast(SUBMITTED);
+    else toast(at ? "Scheduled" : "Published");
   }, [succeeded]);
   // The server's summary gives the time as it was sent, which is not how anyone reads one.
   const card = at ? { ...activity, summary: activity.summary.replace(at, inOwnZone(at)) } : activity;

@@ -10,6 +10,7 @@ import { Bullets, Notice } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
 import { applyProposal, isPending } from "../review/requests.js";
 import { askForReview } from "../reviews/ask.js";
+import { SUBMITTED } from "../sync/notices.js";
 import { describeSchemaChanges, onTopOf } from "./schema-changes.js";
 
 /** @import { Children } from "../core/preact.js" */
@@ -126,12 +127,12 @@ function askForApproval({ pending, impact = [] }) {
 
 /** @param {PendingActivity} activity */
 async function confirmSchema(activity) {
-  const { ok, results } = await applyProposal(activity);
+  const { ok, results, reviewId } = await applyProposal(activity);
   if (!ok) {
     const failures = results.filter(({ status }) => status === "failed");
     throw new Error(failures.map(({ message }) => message).join(" "));
   }
-  toast("Schema saved");
+  toast(reviewId ? SUBMITTED : "Schema saved");
 }
 
 /** @param {{ base: Collection, newer: Collection, clashes: string[] }} props */
