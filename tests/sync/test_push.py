@@ -6,6 +6,7 @@ import pytest
 
 from copydesk.errors import Unavailable
 from copydesk.files.git.remote import Remote
+from copydesk.store.changes import Changes
 from tests.support.repositories import SYMLINK, BareRepository
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, RENAMED, TODO
 from tests.sync.sites import FILES, OTHER, A, B
@@ -87,6 +88,26 @@ def test_a_jekyll_draft_becomes_a_post_with_its_edit_after_an_outage(connect, tm
     [post] = blog.files().keys() - {"_config.yml"}
     assert (post.partition("/")[0], site.status()["conflicts"]) == ("_posts", [])
     assert blog.read(post) == files["_drafts/idea.md"].replace("10", "12")
+
+
+def test_a_change_that_is_completed_during_a_sync_is_still_one_commit(site, monkeypatch):
+    site.repository.commit({f"content/docs/{number}.md": FILES[A] for number in range(30)})
+    site.sync()
+    card = site.act(site.keep(site.rename()), "publish").json()
+    with monkeypatch.context() as hurried:
+        hurried.setattr("copydesk.operations.confirm._WORKING_SEC", 0)
+        assert site.desk.confirm(card, **AUTHOR).json()["remaining"]
+    real = Changes.get
+
+    def completed_first(*arguments):
+        monkeypatch.setattr(Changes, "get", real)
+        site.desk.confirmed(card, **AUTHOR)
+        return real(*arguments)
+
+    monkeypatch.setattr(Changes, "get", completed_first)
+    site.sync()
+    assert len(site.repository.log()[0].paths) == 31
+    site.assert_at_rest()
 
 
 def test_a_push_that_comes_second_is_merged_and_tried_again(site):

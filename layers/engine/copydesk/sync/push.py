@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
@@ -14,6 +14,7 @@ from copydesk.store.changes import ChangeRecord
 from copydesk.store.git import PushIntent
 from copydesk.store.manifest import UNSEEN, KnownFile
 from copydesk.store.outbox import OutboxEntry
+from copydesk.store.site import Store
 from copydesk.sync.conflicts import set_aside_published
 from copydesk.sync.messages import message_for_change
 from copydesk.sync.outgoing import FileEditor
@@ -43,15 +44,20 @@ class _Chain:
 def push(run: SyncRun, snapshot: Snapshot) -> Snapshot:
     """Answers the branch as it is afterwards. Raises `BranchMoved` if someone else pushed first."""
     store = run.site.store
-    waiting = store.outbox.waiting()
-    if not waiting:
+    ready = _ready_changes(store)
+    if not ready:
         return snapshot
+    # Read after the records, so that a change which has just been completed has all of its entries.
+    waiting = store.outbox.waiting()
     unsent: defaultdict[Ref, list[OutboxEntry]] = defaultdict(list)
     for entry in sorted(waiting, key=attrgetter("sequence")):
         unsent[entry.ref].append(entry)
+    by_change: defaultdict[str | None, list[OutboxEntry]] = defaultdict(list)
+    for entry in waiting:
+        by_change[entry.change_id].append(entry)
     chain = _Chain(FileEditor(run, snapshot), unsent)
-    for record, entries in _by_change(run, waiting):
-        _add_commit(run, chain, record, entries)
+    for change_id, record in ready.items():
+        _add_commit(run, chain, record, by_change[change_id])
         if len(chain.entry_ids) >= _MAX_ENTRIES or run.is_out_of_time:
             break
     note_files(run, chain.editor, chain.touched)
@@ -91,18 +97,15 @@ def note_files(run: SyncRun, editor: FileEditor, touched: dict[str, Ref]) -> Non
     run.remember(settled=False)
 
 
-def _by_change(
-    run: SyncRun, waiting: Sequence[OutboxEntry]
-) -> Iterator[tuple[ChangeRecord | None, list[OutboxEntry]]]:
-    """In order, up to the first change that is still being stored."""
-    by_change: defaultdict[str | None, list[OutboxEntry]] = defaultdict(list)
-    for entry in waiting:
-        by_change[entry.change_id].append(entry)
-    for change_id, entries in by_change.items():
-        record = run.site.store.changes.get(change_id) if change_id else None
+def _ready_changes(store: Store) -> dict[str | None, ChangeRecord | None]:
+    """The records of what waits, by id and in order, up to the first change that is still being stored."""
+    ready = {}
+    for change_id in dict.fromkeys(entry.change_id for entry in store.outbox.waiting()):
+        record = store.changes.get(change_id) if change_id else None
         if record and _is_under_way(record):
-            return
-        yield record, entries
+            break
+        ready[change_id] = record
+    return ready
 
 
 def _is_under_way(record: ChangeRecord) -> bool:
