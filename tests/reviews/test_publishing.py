@@ -197,3 +197,15 @@ def test_reviews_can_be_listed_by_whether_they_are_finished(team):
     for finished, review in (("true", closed), ("false", waiting)):
         listed = team.desk.ok("GET", "/api/reviews", finished=finished)["items"]
         assert [each["id"] for each in listed] == [review["id"]]
+
+
+def test_text_that_was_published_while_the_review_waited_gets_its_edit_too(team):
+    team.desk.save("pages/new", body=PAGE)
+    team.desk.save("pages/later", body="Bells ring.\n", live=True)
+    team.edit("pages/later", None, "\nAcme sells them.\n")
+    review = team.keep(team.rename())
+    team.desk.publish("pages/new", 1)
+    team.desk.publish("pages/later", 3)
+    team.publish(review)
+    assert team.texts("pages/new") == (RENAMED, RENAMED)
+    assert team.texts("pages/later") == ("Bells ring.\n\nZenith sells them.\n",) * 2

@@ -48,3 +48,9 @@ def test_it_cannot_be_published_away_while_the_editor_still_has_the_page_open(si
     site.publish(site.decide(site.conflict_review(), "ours"))
     site.sync()
     assert site.repository.read(A).endswith(PAGE.replace("10", "12"))
+
+
+def test_it_ends_when_the_developer_takes_the_drafts_wording(clashing):
+    clashing.repository.edit(A, "20 euros", "12 euros")
+    clashing.sync()
+    assert (clashing.texts("docs/a"), clashing.status()["conflicts"]) == ((PAGE.replace("10", "12"),) * 2, [])

@@ -39,6 +39,8 @@ class ReviewEdit(Record):
     draft_wins: bool = False
     # The draft has the edit's wording, and is to get whatever is decided for the live version.
     draft_follows_live: bool = False
+    # The edited text was not live, so the live version gets the edit only if it has been published since.
+    only_if_live: bool = False
     # Where the file is, for a document that the edit makes or brings back.
     origin: Origin | None = None
     # How conflicts were decided, by their places.

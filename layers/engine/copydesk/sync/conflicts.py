@@ -7,6 +7,7 @@ the site does. So a conflict holds nothing else up, and needs no screen of its o
 from collections.abc import Mapping
 
 from copydesk.access import Actor, User, email_in
+from copydesk.changes.merge import merge_content
 from copydesk.reviews.opening import ReviewMaterial, open_review
 from copydesk.reviews.publishing import edits_to_ship
 from copydesk.store.changes import ChangeRecord, new_change_id
@@ -14,6 +15,7 @@ from copydesk.store.git import GitConflict
 from copydesk.store.outbox import OutboxEntry
 from copydesk.store.review_edits import Delta, NewEdit, ReviewEdit
 from copydesk.store.reviews import Review
+from copydesk.store.schemas import collection_named
 from copydesk.store.site import Site
 from copydesk.sync.incoming import DraftClash, IncomingFile
 from copydesk.sync.run import REPOSITORY
@@ -91,13 +93,28 @@ def forget_decided(site: Site) -> None:
     store = site.store
     conflicts = store.git.conflicts()
     over = set()
-    for review_id in {each.review_id for each in conflicts}:
+    for review_id, conflict in {each.review_id: each for each in conflicts}.items():
         review = store.reviews.get(review_id)
-        if review and review.stage == "open" and review.revision == 1 and _would_change_nothing(site, review):
+        is_untouched = review is not None and review.stage == "open" and review.revision == 1
+        if review and is_untouched and (_have_agreed(site, conflict) or _would_change_nothing(site, review)):
             review = store.reviews.update(review_id, _closed)
         if review is None or review.stage in ("published", "closed"):
             over.add(review_id)
     store.git.remove_conflicts(each for each in conflicts if each.review_id in over)
+
+
+def _have_agreed(site: Site, conflict: GitConflict) -> bool:
+    """Whether the branch has come round to the draft's wording in each place that clashed."""
+    if conflict.published is not None:
+        return False
+    store = site.store
+    base = store.documents.version(conflict.ref, conflict.base)
+    live = store.live.get(conflict.ref)
+    draft = store.documents.current(conflict.ref)
+    if base is None or live is None or draft is None:
+        return False
+    fields = collection_named(store.schemas.all(), conflict.ref.collection).fields
+    return not merge_content(base.content, live.content, draft.content, fields).clashes
 
 
 def _would_change_nothing(site: Site, review: Review) -> bool:

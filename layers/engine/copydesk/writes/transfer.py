@@ -38,6 +38,8 @@ class Transfers:
     draft_wins: bool = False
     # The edit was made to a draft, so the parts of it in text that is not live are passed over.
     live_text_only: bool = False
+    # A page that is not live stays so, and that is no conflict.
+    only_if_live: bool = False
     # The draft has the edit's wording, and is to get whatever is decided for the live version.
     draft_follows_live: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
@@ -72,6 +74,8 @@ def transfers_of(store: Store, review_id: str, edit: ReviewEdit) -> Transfers:
         draft=transfer(edit.draft),
         live=transfer(edit.live),
         draft_wins=edit.draft_wins,
+        live_text_only=edit.only_if_live,
+        only_if_live=edit.only_if_live,
         draft_follows_live=edit.draft_follows_live,
         choices=edit.choices,
         origin=edit.origin,
@@ -135,6 +139,8 @@ class _Carrier:
                 self._require_unchanged(base, live.content, "published again since, so it stays live")
             self._copy.update(live_version=None)
         elif live is None:
+            if self._transfers.only_if_live:
+                return
             if base is not None:
                 raise Conflict(f"{self._ref} has been unpublished since.")
             self._copy.merge_into_live(result, written=result)
