@@ -7,7 +7,10 @@ import pytest
 from copydesk.errors import Unavailable
 from copydesk.files.git.errors import GitError
 from copydesk.files.git.forges import Forge
+from copydesk.files.git.forges.github import GitHub
 from copydesk.store.reviews import Reviews
+from tests.support.calls import publish
+from tests.support.desk import ref
 from tests.support.forges import MockGitHub, MockGitLab
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, RENAMED, TODO
 from tests.sync.sites import FILES, OTHER, A, B, Connected
@@ -223,3 +226,24 @@ def test_one_that_the_forge_refuses_holds_up_no_other_and_can_be_closed(site, fo
         site.sync()
     assert (len(forge.pulls), site.status()["error"]) == (1, "A rule forbids it.")
     assert site.desk.ok("DELETE", f"/api/reviews/{refused['id']}")["status"] == "closed"
+
+
+def test_a_card_does_not_submit_the_review_that_it_was_kept_as_once_that_differs(site):
+    site.desk.save("docs/a", body=RENAMED, version=1, **AUTHOR)
+    site.desk.save("docs/b", body="Zenith.\n", version=1, **AUTHOR)
+    card = site.desk.chat(publish("docs/a", "docs/b"), **AUTHOR).last
+    review = site.keep(card)
+    answer = site.desk.confirm(card, skip=[ref("docs/b")], **AUTHOR)
+    assert (answer.status_code, site.again(review)["status"]) == (409, "open")
+
+
+def test_a_review_that_is_closed_while_its_pull_request_is_prepared_stays_closed(site, monkeypatch):
+    seo = {"properties": {"headline": "Bikes"}}
+    review = {"id": site.desk.save("docs/a", version=1, seo=seo, live=True)["reviewId"]}
+
+    def close_it(*_):
+        site.desk.ok("DELETE", f"/api/reviews/{review['id']}")
+
+    monkeypatch.setattr(GitHub, "find", close_it)
+    site.sync()
+    assert (site.again(review)["status"], site.desk.live("docs/a")["seo"]) == ("closed", {})

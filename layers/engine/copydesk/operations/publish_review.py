@@ -87,6 +87,10 @@ def submit_as_confirmed(site: Site, opened: OpenedProposal, skip: Collection[Ref
         return None
     if proposal.purpose.review_id:
         return submit(site, proposal.purpose.review_id, _order(opened))
+    if review and (skip or review.left_out or review.revision > 1 or review.stage != "open"):
+        # It would be submitted in this proposal's place, and no longer says the same.
+        message = f"This proposal was kept as the review “{review.title}”. Publish that, or ask again."
+        raise Conflict(message, details={"reviewId": review.id})
     undoes = () if skip else proposal.purpose.undoes
     published = site.store.changes.get(proposal.purpose.publishes or "")
     title = published.title if published else proposal.title

@@ -106,7 +106,7 @@ class _Follower:
         if before.handled and not after.complete:
             return []
         review = self._site.store.reviews.require(self._review_id)
-        if not before.handled and not self._order.merged:
+        if not before.handled:
             self._require_still_wanted(review)
         if not after.complete:
             order = self._order
@@ -122,6 +122,10 @@ class _Follower:
         return [*review_actions(review, published), put_notice("review.published", published, by)]
 
     def _require_still_wanted(self, review: Review) -> None:
+        if self._order.merged:
+            if review.stage != "submitted":
+                raise Conflict("This review has stopped waiting for its pull request.")
+            return
         require_publishable(review, self._order.revision, self._site.settings.review.approvals)
         if self._order.at and review.order != self._order:
             raise Conflict("This schedule has been cancelled.")

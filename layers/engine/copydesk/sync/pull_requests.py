@@ -188,8 +188,12 @@ def _apply_merged(run: SyncRun, review: Review) -> None:
 
 def _reopen(run: SyncRun, review: Review, problem: str) -> None:
     by = review.order.by.email if review.order else review.author.email
+
+    def reopened(review: Review) -> Review:
+        if review.stage != "submitted":  # someone has closed it meanwhile
+            return review
+        return without_order(review).but(stage="open", pull_request=None, problem=problem)
+
     run.site.store.reviews.update(
-        review.id,
-        lambda review: without_order(review).but(stage="open", pull_request=None, problem=problem),
-        lambda review: [put_notice("review.failed", review, by)],
+        review.id, reopened, lambda review: [put_notice("review.failed", review, by)]
     )
