@@ -120,6 +120,8 @@ def test_each_person_is_offered_only_what_they_may_do(strict):
 
     colleague.press("Approve")
     colleague.press("Publish…")
+    expect(colleague.button("Confirm and publish")).to_be_visible()
+    expect(colleague.dialog.locator("input[type=checkbox]:enabled")).to_have_count(0)
     colleague.press("Confirm and publish")
     expect(colleague.button("Undo…")).to_be_visible()
     assert strict.texts("pages/a") == (RENAMED, RENAMED)
