@@ -23,15 +23,15 @@ OPTIONS = """
 # A 503 is how the API says that a model is not set up.
 CONFIG = '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "3xx", "4xx", "503"]\n'
 REAL_ADDRESS = '[parameters]\n"path.collection" = "pages"\n"path.slug" = "about"\n"query.locale" = "en"\n'
-SAVES_A_PROVIDER = "PUT /api/settings/llm"
-# Saved settings could name any host, so they are fuzzed in a run of their own, in which no model is called.
+SAVES_AN_ADDRESS = "^PUT /api/settings/(llm|webhook|git)$"
+# Saved settings could name any host, so they are fuzzed in a run of their own, in which nothing uses them.
 RUNS = {
-    "any address": (CONFIG, ["--exclude-name", SAVES_A_PROVIDER]),
+    "any address": (CONFIG, ["--exclude-name-regex", SAVES_AN_ADDRESS]),
     "a document that exists": (
         CONFIG + REAL_ADDRESS,
         ["--include-path-regex", r"\{slug\}", "--exclude-method", "DELETE"],
     ),
-    "provider settings": (CONFIG, ["--include-name", SAVES_A_PROVIDER]),
+    "settings with an address": (CONFIG, ["--include-name-regex", SAVES_AN_ADDRESS]),
 }
 
 

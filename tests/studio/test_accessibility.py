@@ -20,6 +20,7 @@ SCREENS = {
     "setup/style": "Banned terms",
     "setup/usage": "this month",
     "setup/schema": "answer-summary",
+    "setup/webhook": "Address",
 }
 FAULTS = """async (part) => {
     const { violations } = await axe.run(part, { resultTypes: ["violations"] });
