@@ -90,7 +90,7 @@ def test_the_odd_page_of_a_large_rename_stands_alone_and_the_place_survives_back
 
 def test_an_edit_is_common_however_the_comparison_happens_to_cut_it(team):
     name = "Let's Encrypt"
-    for slug, text in zip("defg", (name, name, "Let’s Encrypt", f"{name}'s own"), strict=True):
+    for slug, text in zip("defg", (name, "Let's\nEncrypt", "Let’s Encrypt", f"{name}'s own"), strict=True):
         team.desk.save(f"pages/{slug}", body=f"We thank {text} team.\n", live=True)
     tab = visit(team, team.keep(team.rename(name, "LE")), COLLEAGUE)
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from copydesk.web.auth.tokens import issue_token
 
-EVERYONE = ["Search", "FAQ", "Home page", "Journal", "Pages", "Audit"]
+EVERYONE = ["Search", "FAQ", "Home page", "Journal", "Pages", "Reviews", "Audit"]
 
 
 def places(tab):

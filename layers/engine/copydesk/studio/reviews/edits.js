@@ -15,6 +15,7 @@ const FEWEST_SHARING = 3;
 const SMALLEST_SHARE = 0.1;
 const MOST_SHARED_EDITS = 8;
 const WORD_ENDING = /^['’]\p{L}{0,2}\s?$/u;
+const WRAP_BETWEEN_WORDS = /(?<=\S) ?\r?\n[ \t]*(?=\S)/g;
 const LONGEST_TRIMMED = 200;
 const TOKEN = /[\p{L}\p{M}\p{N}]+|./gsu;
 
@@ -41,8 +42,9 @@ function editsOfHunk(hunk) {
  */
 function asEdit(pieces) {
   const [removed, added] = withoutSharedEnd(textWithout(pieces, "add"), textWithout(pieces, "remove"));
-  // A find matches either apostrophe. What is written in its place has to be exactly the same.
-  const key = JSON.stringify([removed.replaceAll("’", "'"), added]);
+  // A find matches either apostrophe, and across a wrapped line. What takes its place has to be just the same.
+  const found = removed.replaceAll("’", "'").replace(WRAP_BETWEEN_WORDS, " ");
+  const key = JSON.stringify([found, added]);
   return { key, removed, added, pieces };
 }
 
