@@ -209,3 +209,20 @@ def test_text_that_was_published_while_the_review_waited_gets_its_edit_too(team)
     team.publish(review)
     assert team.texts("pages/new") == (RENAMED, RENAMED)
     assert team.texts("pages/later") == ("Bells ring.\n\nZenith sells them.\n",) * 2
+
+
+@pytest.mark.parametrize(("action", "after"), [("unpublish", "draft"), ("delete", "deleted")])
+def test_a_published_review_still_says_that_it_took_a_page_away(team, action, after):
+    card = team.desk.ok("POST", f"/api/proposals/{action}", {"documents": [ref("pages/a")]}, **ADMIN)
+    review = team.keep(card, who=ADMIN)
+    team.publish(review, who=ADMIN)
+    page = team.documents(review)["a"]
+    assert page["status"] == {"before": "published", "after": after}
+    assert ("body" in page) == (action == "delete")
+
+
+def test_a_published_review_still_says_that_it_put_a_page_online(team):
+    team.desk.save("pages/new", body=PAGE, **AUTHOR)
+    review = team.desk.ok("POST", "/api/reviews", {"title": "New", "documents": [ref("pages/new")]}, **AUTHOR)
+    team.publish(review)
+    assert team.documents(review)["new"]["status"] == {"before": "draft", "after": "published"}

@@ -12,7 +12,7 @@ from copydesk.store.review_edits import ReviewEdit
 from copydesk.store.reviews import Review
 from copydesk.store.site import Site
 from copydesk.wire import as_many_as_fit
-from copydesk.writes.differences import DocumentDifference, edit_difference, plan_difference
+from copydesk.writes.differences import DocumentDifference, StatusDifference, edit_difference, plan_difference
 from copydesk.writes.fitting import by_hunks_alone, part_of
 from copydesk.writes.flagging import Flagger
 from copydesk.writes.plan import Plan, Refusal
@@ -78,11 +78,30 @@ def _own_difference(
 ) -> DocumentDifference:
     """The edit as it was written, for where it cannot be shown against the page as it is now."""
     transfers = transfers_of(site.store, review.id, edit)
-    base, result = transfers.live or transfers.draft or Transfer(None, None)
+    status = _own_status(edit)
+    transfer = transfers.live or transfers.draft
+    if status and status.after == "draft":  # a page that goes offline keeps its text
+        transfer = transfers.draft
+    base, result = transfer or Transfer(None, None)
     delta = edit.live or edit.draft
-    return edit_difference(
-        edit.ref, delta.base if delta else 0, base or Content(), result or Content(), flags
-    )
+    base_version = delta.base if delta else 0
+    difference = edit_difference(edit.ref, base_version, base or Content(), result or Content(), flags)
+    return difference.model_copy(update={"status": status})
+
+
+def _own_status(edit: ReviewEdit) -> StatusDifference | None:
+    """None unless the edit deletes its page, takes it offline, or puts it online."""
+    was_live = edit.live is not None and edit.live.base != 0
+    if edit.draft and edit.draft.result == 0:
+        return StatusDifference(before="published" if was_live else "draft", after="deleted")
+    if edit.live is None or edit.only_if_live:
+        return None
+    if edit.live.result == 0:
+        return StatusDifference(before="published", after="draft")
+    if was_live:
+        return None
+    is_new = edit.draft is not None and edit.draft.base == 0
+    return StatusDifference(before=None if is_new else "draft", after="published")
 
 
 def _with_state(
