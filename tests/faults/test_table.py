@@ -40,6 +40,10 @@ def versions(desk, name):
     return [each["version"] for each in answer.json().get("items", [])]
 
 
+def changes(desk):
+    return desk.ok("GET", "/api/changes")["items"]
+
+
 def found(desk, query):
     return [each["slug"] for each in desk.ok("GET", "/api/search", q=query)["items"]]
 
@@ -71,23 +75,25 @@ def test_a_save_outlasts_a_passing_fault(desk, wire, fault):
 
 @each_commit_fault
 def test_a_lasting_fault_is_a_503_that_stores_nothing(desk, wire, fault):
+    earlier = changes(desk)
     with wire.suffering(on(COMMIT, fault)):
         answer = create(desk, "pages/a")
 
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
     assert desk.read("pages/a") is None
-    assert desk.ok("GET", "/api/changes")["items"] == []
+    assert changes(desk) == earlier
     assert create(desk, "pages/a").status_code == 200
 
 
 @pytest.mark.parametrize("times", [1, None], ids=["once", "every time"])
 def test_a_commit_whose_answer_is_lost_is_reported_as_saved(desk, wire, times):
+    earlier = changes(desk)
     with wire.suffering(on(COMMIT, answer_lost, times=times)):
         answer = create(desk, "pages/a")
 
     assert answer.status_code == 200
     assert versions(desk, "pages/a") == [1]
-    assert len(desk.ok("GET", "/api/changes")["items"]) == 1
+    assert changes(desk)[1:] == earlier
 
 
 def test_a_lost_answer_is_not_mistaken_for_a_rivals_save(desk, open_desk, wire):
@@ -122,6 +128,29 @@ def test_a_save_tells_the_truth_wherever_an_outage_begins(desk, wire):
         else:
             assert answer.status_code == 503
             assert not stored or "may or may not be saved" in answer.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "body", "is_live"),
+    [
+        ("PUT", "live", {"basedOnVersion": 1}, False),
+        ("DELETE", "live", None, True),
+        ("DELETE", "content", None, True),
+    ],
+    ids=["publish", "unpublish", "delete"],
+)
+def test_so_do_the_forms_other_writes(desk, wire, method, route, body, is_live):
+    def prepare(number):
+        desk.save(f"pages/{number}", {"title": "New"}, live=is_live)
+        return lambda: desk.send(method, f"/api/{route}/pages/{number}", body, role="admin")
+
+    for number, answer in outages(wire, prepare):
+        happened = bool(desk.live(f"pages/{number}")) != is_live
+        if answer.status_code == 200:
+            assert happened
+        else:
+            assert answer.status_code == 503
+            assert not happened or "may or may not be saved" in answer.json()["error"]
 
 
 def test_a_confirm_tells_the_truth_wherever_an_outage_begins_and_can_be_sent_again(desk, wire):

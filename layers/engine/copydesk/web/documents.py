@@ -3,6 +3,7 @@
 from typing import Self
 
 from copydesk.content.document import Document, Status
+from copydesk.errors import Unavailable
 from copydesk.files.addresses import address_of
 from copydesk.store.documents import Listed
 from copydesk.store.site import Site
@@ -56,6 +57,18 @@ class WholeDocument(DocumentState):
 
     @classmethod
     def of_document(cls, site: Site, document: Document) -> Self:
+        return cls._with_url(document, address_of(site, document))
+
+    @classmethod
+    def of_written(cls, site: Site, document: Document) -> Self:
+        """The write has landed, so its answer goes without an address rather than fail."""
+        try:
+            return cls.of_document(site, document)
+        except Unavailable:
+            return cls._with_url(document, None)
+
+    @classmethod
+    def _with_url(cls, document: Document, url: str | None) -> Self:
         is_past_live = document.live_version not in (None, document.version)
         return cls(
             **document.ref.to_json(),
@@ -63,6 +76,6 @@ class WholeDocument(DocumentState):
             version=document.version,
             live_version=document.live_version,
             status=document.status,
-            url=address_of(site, document),
+            url=url,
             same_as_live=True if is_past_live and not document.has_unpublished_changes else None,
         )

@@ -158,7 +158,7 @@ def save_document(user: Editor, site: TheSite, ref: TheRef, asked: Save) -> Whol
     )
     flags = _broken_by(site, plan)
     remarks = {"removed": shown_faults(plan.removed) or None, "flags": shown_flags(flags) or None}
-    return WholeDocument.of_document(site, plan.after).model_copy(update=remarks)
+    return WholeDocument.of_written(site, plan.after).model_copy(update=remarks)
 
 
 def _broken_by(site: Site, saved: Plan) -> list[Flag]:

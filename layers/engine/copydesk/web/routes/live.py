@@ -47,13 +47,13 @@ def publish(user: Editor, site: TheSite, ref: TheRef, asked: Publication) -> Who
         site, Actor(user), ref, asked.based_on_version, refuse_loss=asked.refuse_loss
     )
     remarks = {"removed": shown_faults(written.plan.removed) or None, "review_id": written.review_id}
-    return WholeDocument.of_document(site, written.document).model_copy(update=remarks)
+    return WholeDocument.of_written(site, written.document).model_copy(update=remarks)
 
 
 @router.delete("/{collection}/{slug:path}")
 def unpublish(user: Editor, site: TheSite, ref: TheRef, based_on: BasedOn = None) -> WholeDocument:
     """Take the live version down, and keep the draft."""
     written = publishing.unpublish(site, Actor(user), ref, based_on)
-    return WholeDocument.of_document(site, written.document).model_copy(
+    return WholeDocument.of_written(site, written.document).model_copy(
         update={"review_id": written.review_id}
     )
