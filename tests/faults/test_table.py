@@ -130,6 +130,7 @@ def test_a_save_tells_the_truth_wherever_an_outage_begins(desk, wire):
             assert not stored or "may or may not be saved" in answer.json()["error"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("method", "route", "body", "is_live"),
     [

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.testing import call
 from tests.support.calls import publish, update
 from tests.support.desk import ref
+
+pytestmark = pytest.mark.long
 
 CONFIRM = "**/api/proposals/confirm"
 EDITOR = {"role": "editor"}

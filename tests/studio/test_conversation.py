@@ -1,11 +1,14 @@
 """The conversation outlasts the page, builds on its cards, and keeps the reader informed."""
 
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.providers.base import ProviderError
 from copydesk.testing import call
 from tests.support.calls import publish, update
 from tests.support.studio import PHONE, SILENCE
+
+pytestmark = pytest.mark.long
 
 RETITLE = update("pages/about", 1, fields={"title": "About us"})
 RENAME = call("find_and_replace", find="Standard Service", replace="Classic Service")

@@ -15,6 +15,8 @@ from tests.support.calls import delete
 from tests.support.forges import MockGitHub
 from tests.sync.sites import FILES, A, Connected
 
+pytestmark = pytest.mark.long
+
 SUBMITTED = "Submitted as a pull request. The site changes when that is merged."
 
 

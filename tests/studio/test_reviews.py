@@ -11,6 +11,8 @@ from tests.support.desk import ref
 from tests.support.studio import DESK, PHONE, in_time_zone
 from tests.support.team import AUTHOR, COLLEAGUE, PAGE, RENAMED, Team
 
+pytestmark = pytest.mark.long
+
 VIEWER = {"role": "viewer", "email": "viewer@example.com"}
 
 

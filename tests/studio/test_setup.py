@@ -1,9 +1,12 @@
 """Setup tells an admin what a save touches, what someone else saved meanwhile, and whether a key works."""
 
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.demo.tour import tour_for
 from tests.support.vendors import AnthropicMock
+
+pytestmark = pytest.mark.long
 
 
 def stored(stage, path):

@@ -38,10 +38,22 @@ def open_desk(request, tmp_path):
         yield opened
 
 
+@pytest.fixture(scope="session")
+def saved_collections(moto):
+    """The items that saving the test collections writes. Copying them is far quicker than saving again."""
+    table = new_table(moto, "copydesk-collections")
+    with Desk(settings_for(TABLE=table.name), table) as desk:
+        desk.with_collections()
+    return table.client.scan(TableName=table.name)["Items"]
+
+
 @pytest.fixture
-def desk(open_desk):
+def desk(open_desk, dynamo, saved_collections):
     """The app on DynamoDB, with the test collections and no documents."""
-    return open_desk().with_collections()
+    puts = [{"PutRequest": {"Item": item}} for item in saved_collections]
+    for start in range(0, len(puts), 25):
+        dynamo.client.batch_write_item(RequestItems={dynamo.name: puts[start : start + 25]})
+    return open_desk()
 
 
 @pytest.fixture
