@@ -48,6 +48,8 @@ _ADDRESS = re.compile(
 # A linker reads on to the next space. A browser then takes all before an @ for a user name, and 。 for a dot.
 _REST_OF_HOST = re.compile(rf"[^ \t\n</?#]{{1,{_LONGEST_HOST}}}+(?:[/#]|\?\w)?")
 _ANOTHER_HOST = re.compile(r"@|%|&#?\w|[.。．｡][^\w.。．｡]*+[^\W_]")
+# A linker leaves a closing parenthesis out of an address only where the word ends with it.
+_PAST_A_PARENTHESIS = re.compile(r"\)[^\]]*[A-Za-z0-9$&+=({-]")
 _END_OF_SENTENCE = re.compile(r"""[!.,:;*_~'")]*+\Z|[\u3000-\u303f\uff01-\uff20]""")
 _CLOSERS = {"(": ")", "[": "]", "<": ">", '"': '"'}
 
@@ -121,7 +123,7 @@ def _web_addresses(text: str) -> tuple[list[Mention], str]:
 
 
 def _continues_the_host(rest: str, mark_before: str) -> bool:
-    if len(rest) >= _LONGEST_HOST or _ANOTHER_HOST.search(rest):
+    if len(rest) >= _LONGEST_HOST or _ANOTHER_HOST.search(rest) or _PAST_A_PARENTHESIS.match(rest):
         return True
     is_enclosed = mark_before in _CLOSERS and rest.startswith(_CLOSERS[mark_before])
     return not (is_enclosed or rest.startswith(FILLER) or _END_OF_SENTENCE.match(rest))
