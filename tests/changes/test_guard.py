@@ -248,7 +248,7 @@ def test_code_inside_an_html_element_is_not_taken_to_be_harmless(code):
             "a" * 70 + "@out.zz",
             "https://example.com",
         ),
-        *("(https://shop.example)a", "(https://shop.example)-"),
+        *("(https://shop.example)a", "(https://shop.example)-", "a](https://shop.example)#b"),
     ],
 )
 def test_an_address_that_any_reader_would_take_elsewhere_is_found(text):

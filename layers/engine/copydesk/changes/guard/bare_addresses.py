@@ -49,7 +49,7 @@ _ADDRESS = re.compile(
 _REST_OF_HOST = re.compile(rf"[^ \t\n</?#]{{1,{_LONGEST_HOST}}}+(?:[/#]|\?\w)?")
 _ANOTHER_HOST = re.compile(r"@|%|&#?\w|[.。．｡][^\w.。．｡]*+[^\W_]")
 # A linker leaves a closing parenthesis out of an address only where the word ends with it.
-_PAST_A_PARENTHESIS = re.compile(r"\)[^\]]*[A-Za-z0-9$&+=({-]")
+_PAST_A_PARENTHESIS = re.compile(r"\)[^\]]*[A-Za-z0-9$&+=({/#-]")
 _END_OF_SENTENCE = re.compile(r"""[!.,:;*_~'")]*+\Z|[\u3000-\u303f\uff01-\uff20]""")
 _CLOSERS = {"(": ")", "[": "]", "<": ">", '"': '"'}
 
