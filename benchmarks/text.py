@@ -4,7 +4,7 @@ import random
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
 
 from benchmarks import pages, servers
 from benchmarks.figures import Figure, timed
@@ -13,6 +13,7 @@ from copydesk.changes.replace import Recipe, replace_in
 from copydesk.changes.structure import structure_flags
 from copydesk.content.document import Content
 from copydesk.content.sanitise import sanitise
+from copydesk.markdown.limits import TooIntricate
 from copydesk.markdown.sections import sections
 from copydesk.testing import call
 from tests.support.desk import Desk, ref
@@ -156,11 +157,13 @@ def _replacing(body: str, run: int) -> float:
 
 
 def _comparing_structure(body: str, run: int) -> float:
+    """A text with too many marks is not compared, so what is timed is its refusal."""
     before = f"Run {run} at {time.time_ns()}\n\n{body}"
-    compare = partial(structure_flags, mdx=False)
-    elapsed, flags = timed(compare, Content(body=before), Content(body=f":::tip\n{before}"), [])
-    assert ":::tip" in flags[0].message
-    return elapsed
+    started = time.perf_counter()
+    with suppress(TooIntricate):
+        flags = structure_flags(Content(body=before), Content(body=f":::tip\n{before}"), [], mdx=False)
+        assert ":::tip" in flags[0].message
+    return (time.perf_counter() - started) * 1000
 
 
 def _sectioning(body: str, run: int) -> float:

@@ -18,8 +18,8 @@ _SHOWN = 5
 
 def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding, as JSON.")] = False,
-    collection: Annotated[str | None, typer.Option(help="AuditReport on this collection alone.")] = None,
-    locale: Annotated[str | None, typer.Option(help="AuditReport on this locale alone.")] = None,
+    collection: Annotated[str | None, typer.Option(help="Report on this collection alone.")] = None,
+    locale: Annotated[str | None, typer.Option(help="Report on this locale alone.")] = None,
     check: Annotated[AuditCheck | None, typer.Option(metavar="NAME", help="List all of one check.")] = None,
     allow: Annotated[
         list[str] | None,

@@ -1,5 +1,7 @@
 """The `copydesk` command, and the table of its subcommands."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -35,7 +37,10 @@ class _ImportedOnUse(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # For a name that is mistyped, Typer suggests one of those that it holds.
         names = [cmd_name] if cmd_name in _COMMANDS else list(_COMMANDS)
+        gc.disable()  # imports make no garbage worth collecting
         self.commands.update(_group_of(names).commands)
+        gc.freeze()
+        gc.enable()
         return self.commands.get(cmd_name)
 
 
@@ -62,6 +67,8 @@ def _copydesk() -> None:
 
 
 def main() -> None:
+    # Copydesk uses none, and the search for them reads every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         commands(prog_name="copydesk")
     except CopydeskError as error:

@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 # How many items of each side are aligned exactly at a time.
 _WINDOW = 1024
 
@@ -96,6 +94,8 @@ def _pairs_by_windows(old: list[int], new: list[int]) -> Iterator[tuple[int, int
 
 
 def _exact_pairs(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
+    from rapidfuzz.distance import Levenshtein  # late, for the cold start's sake
+
     for block in Levenshtein.editops(old, new).as_matching_blocks():
         for offset in range(block.size):
             yield block.a + offset, block.b + offset
