@@ -16,6 +16,8 @@ from copydesk.writes.edit import Delete, MergeVersions
 from tests.files.conftest import Repo
 from tests.files.folders import page, read_files, tours, write_files
 
+pytestmark = pytest.mark.long
+
 # Each party has its own paragraphs, so that no conflict is real.
 PARAGRAPHS = {"editor": (0, 3), "developer": (1, 4), "drafter": (2,)}
 

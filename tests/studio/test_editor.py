@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.testing import call
 from tests.support.desk import ref
+
+pytestmark = pytest.mark.long
 
 
 def test_a_new_document_is_written_previewed_saved_published_and_found(stage):

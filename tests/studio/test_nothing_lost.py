@@ -1,6 +1,9 @@
 """A document's form keeps what the user did not edit, and says what a save removes or breaks."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.long
 
 EMBED = '<p>Find us</p><iframe src="/map"></iframe>'
 

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.web.auth.tokens import issue_token
+
+pytestmark = pytest.mark.long
 
 EVERYONE = ["Search", "FAQ", "Home page", "Journal", "Pages", "Reviews", "Audit"]
 

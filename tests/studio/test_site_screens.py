@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from copydesk.demo.tour import Tour, tour_for
 from copydesk.testing import call
 from tests.support.desk import ref
 from tests.support.vendors import AnthropicMock, Say
+
+pytestmark = pytest.mark.long
 
 
 def test_replace_leaves_out_what_is_unticked_and_changes_undoes_it(stage):
