@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from typer.testing import CliRunner
@@ -146,6 +147,19 @@ def test_a_new_instance_reads_only_what_changed_since_the_snapshot(team, monkeyp
     team.desk.ok("PUT", "/api/settings/style", {"text": "Be brief."})
     edit_a_page(team)
     assert bodies_read_by_a_new_instance(settings, monkeypatch) == ["version#docs#en#setup"]
+
+
+def test_a_text_is_parsed_once_however_many_versions_have_it(team):
+    site = team.desk.site
+    edit_a_page(team)
+    before = audit_site(site)
+
+    with mock.patch("copydesk.seo.fact_finding.facts_of", side_effect=AssertionError):
+        team.desk.publish("docs/setup", 2)
+        team.desk.publish("docs/soon", 1)
+        after = audit_site(site)
+
+    assert before != after == with_nothing_kept(site)
 
 
 def test_the_command_replaces_a_damaged_snapshot(team, monkeypatch):

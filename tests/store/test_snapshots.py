@@ -174,6 +174,50 @@ def test_a_disk_that_fills_up_keeps_no_part_of_the_new_snapshot(desk, open_desk,
     assert found(open_desk(embedded=True), "otter") == list("abc")
 
 
+def test_a_snapshot_is_kept_when_only_the_tables_answer_was_lost(desk, open_desk, clock):
+    table = desk.site.store.table
+
+    def unanswered(actions, transact=table.transact):
+        transact(actions)
+        if actions[0].key == ("snapshots", "search"):
+            raise Unavailable("No answer.")
+
+    clock.advance(7 * HOUR)
+    with mock.patch.object(table, "transact", unanswered):
+        assert list(tick(desk.site)) == ["snapshots"]
+
+    new = open_desk(embedded=True)
+    assert bodies_read(new, lambda: found(new, "bbb")) == ["b"]
+
+
+def test_a_text_is_cut_into_terms_once_however_many_versions_have_it(desk, open_desk):
+    desk.publish("pages/a", 1)
+    desk.save("pages/a", body="A heron.", version=2)
+    assert found(desk, "heron") == ["a"]
+
+    with mock.patch("copydesk.store.search_index.searched_text", side_effect=AssertionError):
+        desk.publish("pages/a", 3)
+        [hit] = desk.ok("GET", "/api/search", q="heron")["items"]
+
+    assert (hit["slug"], hit["version"]) == ("a", 4)
+
+
+def test_a_search_by_status_follows_a_text_that_stays_the_same(desk):
+    def found_as(status):
+        return [each["slug"] for each in desk.ok("GET", "/api/search", q="aaa", status=status)["items"]]
+
+    assert (found_as("draft"), found_as("published")) == (["a"], [])
+    desk.publish("pages/a", 1)
+    assert (found_as("draft"), found_as("published")) == ([], ["a"])
+
+
+def test_a_document_that_comes_back_with_its_old_text_is_found_again(desk):
+    desk.ok("DELETE", "/api/content/pages/a")
+    assert found(desk, "aaa") == []
+    desk.save("pages/a", body="An otter called aaa.")
+    assert found(desk, "aaa") == ["a"]
+
+
 def test_a_walk_through_the_mirror_is_whole_though_another_reader_failed_to_reopen_it(open_desk):
     desk = open_desk(embedded=True).with_collections()
     add(desk, 210)

@@ -5,39 +5,43 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 from copydesk.batches import batched
 from copydesk.content.document import Document, Ref
 from copydesk.errors import Unavailable
-from copydesk.seo.page_facts import PageFacts
+from copydesk.seo.page_facts import PageFacts, Standing
 from copydesk.seo.rules import Rules
 from copydesk.store.derived import AT_REF, Arrival, Derived
 from copydesk.store.site import Site, Store
+from copydesk.wire import Json
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _DOCUMENTS_AT_ONCE = 50
 # At a millisecond or two each, more would not be read within a function's time.
 _MOST_READ_IN_A_HURRY = 20_000
 
-_Row: TypeAlias = tuple[str, str, str, int, str]
 # A `map` over batches of documents. A command has one that uses every core.
 Spread: TypeAlias = Callable[
-    [Callable[[Sequence[Document]], list[_Row]], Sequence[Sequence[Document]]], Iterable[list[_Row]]
+    [Callable[[Sequence[Document]], list[str]], Sequence[Sequence[Document]]], Iterable[list[str]]
 ]
 
 
 class KeptFacts(Derived):
-    """Under one set of rules. A document is parsed when it arrives, and its row is decoded once.
+    """Under one set of rules. A document is parsed when its content is new, and its row is decoded once.
 
     With `is_hurried`, a large site is not read from the start, since a request would time out first.
     """
 
     name = "facts"
-    _TABLES = (
-        "CREATE TABLE facts (collection, slug, locale, version, data, UNIQUE (collection, slug, locale));"
-    )
+    _TABLES = """
+    CREATE TABLE facts (
+        collection, slug, locale, version, is_live, has_unpublished_changes, data,
+        UNIQUE (collection, slug, locale)
+    );
+    """
 
     def __init__(self, store: Store, rules: Rules, spread: Spread = map, *, is_hurried: bool = False) -> None:
         self.fingerprint = rules.fingerprint()
@@ -61,8 +65,10 @@ class KeptFacts(Derived):
         page = self._decoded.get(ref)
         if page and page.version == version:
             return page
-        (data,) = self._db.execute("SELECT data FROM facts WHERE rowid = ?", [row]).fetchone()
-        return PageFacts.from_json(ref, version, json.loads(data), self._rules.conventions.heading_id)
+        selected = "SELECT is_live, has_unpublished_changes, data FROM facts WHERE rowid = ?"
+        is_live, has_unpublished_changes, data = self._db.execute(selected, [row]).fetchone()
+        standing = Standing(version, bool(is_live), bool(has_unpublished_changes))
+        return PageFacts.from_json(ref, standing, json.loads(data), self._rules.conventions.heading_id)
 
     def _refresh(self, versions: dict[Ref, int]) -> None:
         is_too_many = self._is_hurried and len(versions) > _MOST_READ_IN_A_HURRY
@@ -71,22 +77,33 @@ class KeptFacts(Derived):
             raise Unavailable("The site's pages and links are being read afresh. Try again in a few minutes.")
         super()._refresh(versions)
 
+    def _source_of(self, document: Document) -> Json:
+        return [document.content.to_json(), document.origin]
+
+    def _carry_over(self, documents: Sequence[Document]) -> None:
+        rows = [(*Standing.of(document), *document.ref) for document in documents]
+        self._db.executemany(
+            f"UPDATE facts SET version = ?, is_live = ?, has_unpublished_changes = ? WHERE {AT_REF}", rows
+        )
+
     def _add(self, arrivals: Sequence[Arrival]) -> None:
         # A collection that is newer than the rules gives the next request other rules.
         documents = [each for each, _ in arrivals if each.ref.collection in self._rules.collections]
         # A copy of the rules has nothing cached, so it can be sent to another process.
-        read = partial(_rows_of, rules=replace(self._rules))
-        for rows in self._spread(read, list(batched(documents, _DOCUMENTS_AT_ONCE))):
-            self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", rows)
+        read = partial(_facts_as_json, rules=replace(self._rules))
+        facts = chain.from_iterable(self._spread(read, list(batched(documents, _DOCUMENTS_AT_ONCE))))
+        for document, data in zip(documents, facts, strict=True):
+            row = (*document.ref, *Standing.of(document), data)
+            self._db.execute("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def _remove(self, refs: Sequence[Ref]) -> None:
         self._db.executemany(f"DELETE FROM facts WHERE {AT_REF}", refs)
 
 
-def _rows_of(documents: Sequence[Document], rules: Rules) -> list[_Row]:
+def _facts_as_json(documents: Sequence[Document], rules: Rules) -> list[str]:
     from copydesk.seo.fact_finding import facts_of  # late, since often nothing has changed
 
-    return [(*page.ref, page.version, _ENCODER.encode(page.to_json())) for page in facts_of(documents, rules)]
+    return [_ENCODER.encode(page.to_json()) for page in facts_of(documents, rules)]
 
 
 _IN_USE: WeakKeyDictionary[Site, KeptFacts] = WeakKeyDictionary()

@@ -24,6 +24,21 @@ class Image(NamedTuple):
     is_in_text: bool
 
 
+class Standing(NamedTuple):
+    """The facts that can change while a document's content stays the same."""
+
+    version: int
+    is_live: bool
+    has_unpublished_changes: bool
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(document.version, document.live_version is not None, document.has_unpublished_changes)
+
+
+_KEPT_BESIDE = frozenset({"ref", *Standing._fields})
+
+
 @dataclass(slots=True, eq=False)
 class PageFacts:
     """All that work across pages needs of one document. Requests share it, so it is never changed.
@@ -33,11 +48,11 @@ class PageFacts:
 
     ref: Ref
     version: int
+    is_live: bool
+    has_unpublished_changes: bool
     # None where no page is built.
     path: str | None = None
     origin: Origin | None = None
-    is_live: bool = False
-    has_unpublished_changes: bool = False
     # The template that it asks for by name, if any.
     layout: str = ""
     date: str = ""
@@ -70,11 +85,9 @@ class PageFacts:
         aliases = [value for name, value in fields.items() if plain_name(name) in ALIAS_NAMES]
         return cls(
             document.ref,
-            document.version,
-            path,
+            *Standing.of(document),
+            path=path,
             origin=document.origin,
-            is_live=document.live_version is not None,
-            has_unpublished_changes=document.has_unpublished_changes,
             layout=first_text(values, "layout", "template"),
             date=first_text(values, "date", "pubdate", "publishdate"),
             slug_value=str(fields.get("slug", "")),
@@ -95,8 +108,8 @@ class PageFacts:
         return origin.url if origin and origin.url and origin.url != self.path else None
 
     def to_json(self) -> JsonObject:
-        """Without its ref and its version, by which it is kept."""
-        data = {name: getattr(self, name) for name in self.__slots__ if name not in ("ref", "version")}
+        """Without its ref and its standing, which are kept beside this."""
+        data = {name: getattr(self, name) for name in self.__slots__ if name not in _KEPT_BESIDE}
         data["anchors"] = self.anchors.to_json()
         if self.unplaced:
             data["unplaced"] = {name: value for name, value in vars(self.unplaced).items() if name != "ref"}
@@ -104,10 +117,10 @@ class PageFacts:
 
     @classmethod
     def from_json(
-        cls, ref: Ref, version: int, data: JsonObject, heading_id: Callable[[str], str] | None
+        cls, ref: Ref, standing: Standing, data: JsonObject, heading_id: Callable[[str], str] | None
     ) -> Self:
         """`heading_id` is the generator's own way to make one, if it has any."""
-        page = cls(ref, version, **data)
+        page = cls(ref, *standing, **data)
         page.origin = Origin(*data["origin"]) if page.origin else None
         page.targets = tuple(map(LinkTarget._make, page.targets))
         page.references = tuple((collection, slug) for collection, slug in page.references)

@@ -2,16 +2,22 @@
 
 The file starts as a snapshot if there is one, and is otherwise built from the table. Either way it follows
 the feed, so a document that was just saved is in it. Writes never trust it.
+
+A document's rows are kept under a hash of what they were derived from. A new version with the same hash,
+such as the one that publishes an edit, takes them over.
 """
 
+import hashlib
+import json
 import sqlite3
 import tempfile
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from copydesk.batches import batched
 from copydesk.content.document import Document, Ref
 from copydesk.errors import Unavailable
 from copydesk.store.documents import Documents, document_in, version_key
@@ -19,13 +25,14 @@ from copydesk.store.feed import Follower
 from copydesk.store.schemas import Schemas
 from copydesk.store.snapshots import Snapshots
 from copydesk.store.table import Item, Table
+from copydesk.wire import Json
 
 # Nothing here has to survive a crash.
 _PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
-# Deletions stay in here, so that a late feed row cannot bring a document back.
+# Deletions stay in here, with no hash, so that a late feed row cannot bring a document back.
 _VERSIONS = """
 CREATE TABLE versions (
-    collection TEXT, slug TEXT, locale TEXT, version INTEGER, is_deleted INTEGER,
+    collection TEXT, slug TEXT, locale TEXT, version INTEGER, source_hash TEXT,
     PRIMARY KEY (collection, slug, locale)
 ) WITHOUT ROWID;
 """
@@ -40,6 +47,11 @@ class Arrival(NamedTuple):
     item: Item
 
 
+class _Held(NamedTuple):
+    version: int
+    source_hash: str | None
+
+
 class Derived(Follower):
     """A subclass gives its snapshot's name and its tables, and reads those inside `_current`.
 
@@ -50,18 +62,12 @@ class Derived(Follower):
     _TABLES: ClassVar[str]
     _db: sqlite3.Connection
 
-    def __init__(self, table: Table, snapshots: Snapshots, fingerprint: str) -> None:
+    def __init__(self, table: Table, snapshots: Snapshots, fingerprint: str = "") -> None:
         super().__init__(table)
         self._snapshots = snapshots
-        self._fingerprint = fingerprint
+        self._fingerprint = _hash_of([fingerprint, _VERSIONS, self._TABLES])
         self._is_open = False
         self._is_from_snapshot = False
-
-    def versions(self) -> dict[Ref, int]:
-        """The version of each current document, in the order of refs."""
-        with self._current():
-            rows = self._db.execute("SELECT * FROM versions WHERE NOT is_deleted ORDER BY 1, 2, 3")
-            return {Ref(collection, slug, locale): version for collection, slug, locale, version, _ in rows}
 
     def renew_snapshot(self) -> None:
         """Does nothing if the last one will still do, or someone else is taking the next."""
@@ -93,6 +99,13 @@ class Derived(Follower):
     @abstractmethod
     def _remove(self, refs: Sequence[Ref]) -> None:
         """Not all of these need be in the tables."""
+
+    def _source_of(self, document: Document) -> Json:
+        """All in a document that its rows are derived from, besides its ref."""
+        return document.version
+
+    def _carry_over(self, documents: Sequence[Document]) -> None:
+        """Each is a new version whose source is that of the one in the tables."""
 
     def _finish_building(self) -> None:
         """Called once every document has been added to empty tables."""
@@ -155,21 +168,36 @@ class Derived(Follower):
                 self._finish_building()
 
     def _refresh(self, versions: dict[Ref, int]) -> None:
-        news = [ref for ref in sorted(versions) if not ref.is_site_part and versions[ref] > self._held(ref)]
-        for start in range(0, len(news), _DOCUMENTS_AT_ONCE):
-            self._take_in({ref: versions[ref] for ref in news[start : start + _DOCUMENTS_AT_ONCE]})
+        refs = sorted(ref for ref in versions if not ref.is_site_part)
+        news = [ref for ref in refs if versions[ref] > self._held(ref).version]
+        for batch in batched(news, _DOCUMENTS_AT_ONCE):
+            items = self._table.get_many([version_key(ref, versions[ref]) for ref in batch])
+            arrivals = [Arrival(document_in(item), item) for item in items]
+            self._take_in(sorted(arrivals, key=lambda arrival: arrival.document.ref))
 
-    def _held(self, ref: Ref) -> int:
-        row = self._db.execute(f"SELECT version FROM versions WHERE {AT_REF}", ref).fetchone()
-        return int(row[0]) if row else 0
+    def _held(self, ref: Ref) -> _Held:
+        row = self._db.execute(f"SELECT version, source_hash FROM versions WHERE {AT_REF}", ref).fetchone()
+        return _Held(*row) if row else _Held(version=0, source_hash=None)
 
-    def _take_in(self, versions: Mapping[Ref, int]) -> None:
-        items = self._table.get_many([version_key(ref, number) for ref, number in versions.items()])
-        arrivals = [Arrival(document_in(item), item) for item in items]
-        arrivals.sort(key=lambda arrival: arrival.document.ref)
-        documents = [arrival.document for arrival in arrivals]
-        rows = [(*each.ref, each.version, each.deleted) for each in documents]
+    def _take_in(self, arrivals: Sequence[Arrival]) -> None:
+        changed: list[Arrival] = []
+        unchanged: list[Document] = []
+        rows = []
+        for arrival in arrivals:
+            document = arrival.document
+            source_hash = None if document.deleted else _hash_of(self._source_of(document))
+            if source_hash and source_hash == self._held(document.ref).source_hash:
+                unchanged.append(document)
+            else:
+                changed.append(arrival)
+            rows.append((*document.ref, document.version, source_hash))
         with self._db:
-            self._remove([each.ref for each in documents])
-            self._add([arrival for arrival in arrivals if not arrival.document.deleted])
+            self._carry_over(unchanged)
+            self._remove([arrival.document.ref for arrival in changed])
+            self._add([arrival for arrival in changed if not arrival.document.deleted])
             self._db.executemany("REPLACE INTO versions VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _hash_of(value: Json) -> str:
+    """The order of keys counts, since what is derived may follow it."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]

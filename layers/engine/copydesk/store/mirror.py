@@ -7,8 +7,7 @@ from copydesk.content.document import Document, Ref
 from copydesk.store.derived import AT_REF, Arrival, Derived
 from copydesk.store.documents import document_in, ref_of_version
 from copydesk.store.items import unpacked_text
-from copydesk.store.snapshots import Snapshots
-from copydesk.store.table import Item, Table
+from copydesk.store.table import Item
 
 # Told a document's content as JSON, it says whether that is worth decoding.
 Sieve: TypeAlias = Callable[[str], bool]
@@ -29,9 +28,6 @@ class Mirror(Derived):
     _TABLES = (
         f"CREATE TABLE documents (collection, slug, locale, {_COLUMNS}, UNIQUE (collection, slug, locale));"
     )
-
-    def __init__(self, table: Table, snapshots: Snapshots) -> None:
-        super().__init__(table, snapshots, fingerprint=self._TABLES)
 
     def documents(self) -> list[Document]:
         """All of them at once, which on a large site takes much memory. `each` does not."""

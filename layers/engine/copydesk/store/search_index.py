@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
+from copydesk.batches import batched
 from copydesk.content.document import Document, Ref
 from copydesk.content.page import title_of
 from copydesk.search.folding import folded, searched_text
@@ -18,6 +19,7 @@ from copydesk.store.derived import AT_REF, Arrival, Derived
 from copydesk.store.documents import Documents
 from copydesk.store.snapshots import Snapshots
 from copydesk.store.table import Table
+from copydesk.wire import Json
 
 # Raise the number when a text is folded, or cut into terms, in another way. Python's own version
 # is left out, so that a command on a laptop can use a deployment's snapshot.
@@ -50,7 +52,7 @@ class Titled(NamedTuple):
 
 
 class SearchIndex(Derived):
-    """`terms` can only be added to. A document that changes gets a new id, and its old one leads nowhere.
+    """`terms` can only be added to. New terms get a new id, and the document's old one leads nowhere.
 
     The ids up to `in_order` follow the order of refs, so among them a search can stop at a full page.
     """
@@ -164,6 +166,14 @@ class SearchIndex(Derived):
             self._db.rollback()
             self._in_vocabulary.clear()
 
+    def _source_of(self, document: Document) -> Json:
+        # The status is among the terms, so that a search for drafts passes over the rest quickly.
+        return [document.content.to_json(), document.status]
+
+    def _carry_over(self, documents: Sequence[Document]) -> None:
+        rows = [(document.version, *document.ref) for document in documents]
+        self._db.executemany(f"UPDATE documents SET version = ? WHERE {AT_REF}", rows)
+
     def _add(self, arrivals: Sequence[Arrival]) -> None:
         self._index([arrival.document for arrival in arrivals])
 
@@ -188,10 +198,8 @@ class SearchIndex(Derived):
 
     def _add_to_vocabulary(self, terms: set[str]) -> None:
         """In rows of many terms, which SQLite looks through far sooner than a row for each."""
-        listed = sorted(terms)
-        for start in range(0, len(listed), _TERMS_A_ROW):
-            row = " ".join(listed[start : start + _TERMS_A_ROW])
-            self._db.execute("INSERT INTO vocabulary VALUES (?)", [row])
+        for row in batched(sorted(terms), _TERMS_A_ROW):
+            self._db.execute("INSERT INTO vocabulary VALUES (?)", [" ".join(row)])
         self._in_vocabulary |= terms
 
     def _remove(self, refs: Sequence[Ref]) -> None:

@@ -100,9 +100,10 @@ class Snapshots:
             self._shelf.put(snapshot.file, file)
             self._table.transact([_SNAPSHOT.put(_key(name), snapshot.to_json()), Remove(_claim_key(name))])
         except BaseException:
-            # Nothing would name the file, so each attempt would leave another on a disk that may be full.
+            # Unless only the table's answer was lost, nothing names the file, and its disk may be full.
             with suppress(Unavailable):
-                self._shelf.remove(snapshot.file)
+                if self._newest(name) != snapshot:
+                    self._shelf.remove(snapshot.file)
             raise
         if last and last.previous_file:
             self._shelf.remove(last.previous_file)
