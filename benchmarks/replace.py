@@ -56,7 +56,7 @@ def measure() -> Iterator[Figure]:
 def _replacing(desk: Desk, place: str, old: str, new: str) -> Iterator[Figure]:
     proposing, confirming, proposing_waits, confirming_waits = [], [], [], []
     for _ in range(RUNS):
-        desk.site.store.mirror.versions()  # a warm instance, which has caught up with the last run
+        desk.site.store.mirror.get_many([])  # a warm instance, which has caught up with the last run
         with _watching(desk) as waiting:
             elapsed, proposal = timed(
                 desk.ok, "POST", "/api/proposals/replace", {"find": old, "replace": new}
@@ -83,10 +83,6 @@ def _confirm_whole(desk: Desk, proposal: JsonObject) -> JsonObject:
 
 @contextmanager
 def _watching(desk: Desk) -> Iterator[Waiting]:
-    waiting, events = Waiting(), desk.site.store.table.client.meta.events
-    hooks = {"before-send.dynamodb": waiting.sent, "before-parse.dynamodb": waiting.answered}
-    for event, hook in hooks.items():
-        events.register(event, hook)
-    yield waiting
-    for event, hook in hooks.items():
-        events.unregister(event, hook)
+    waiting = Waiting()
+    with servers.hooked(desk.site, {"before-send": waiting.sent, "before-parse": waiting.answered}):
+        yield waiting

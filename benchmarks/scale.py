@@ -182,10 +182,6 @@ def _slugs(desk: Desk, query: str) -> list[str]:
 
 @contextmanager
 def _watching(desk: Desk) -> Iterator[Traffic]:
-    traffic, events = Traffic(), desk.site.store.table.client.meta.events
-    hooks = {"before-send.dynamodb": traffic.sent, "after-call.dynamodb": traffic.answered}
-    for event, hook in hooks.items():
-        events.register(event, hook)
-    yield traffic
-    for event, hook in hooks.items():
-        events.unregister(event, hook)
+    traffic = Traffic()
+    with servers.hooked(desk.site, {"before-send": traffic.sent, "after-call": traffic.answered}):
+        yield traffic

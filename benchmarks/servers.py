@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from botocore.config import Config
 from benchmarks import OFFLINE
 from copydesk.aws import new_client
 from copydesk.store.dynamo import DynamoTable
+from copydesk.store.site import Site
 from copydesk.testing import read_events
 from copydesk.wire import JsonObject
 from tests.support.desk import SECRET, Answer
@@ -113,6 +114,17 @@ def with_bucket(table: Variables) -> Variables:
 def embedded_store() -> Iterator[Variables]:
     with tempfile.TemporaryDirectory() as folder:
         yield {"COPYDESK_DATA_DIR": folder}
+
+
+@contextmanager
+def hooked(site: Site, hooks: Mapping[str, Callable[..., None]]) -> Iterator[None]:
+    """Calls each hook at the event of that name in botocore's requests to the site's table."""
+    events = site.store.table.client.meta.events
+    for event, hook in hooks.items():
+        events.register(f"{event}.dynamodb", hook)
+    yield
+    for event, hook in hooks.items():
+        events.unregister(f"{event}.dynamodb", hook)
 
 
 def client(token: str) -> httpx.Client:

@@ -10,6 +10,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from copydesk import telemetry
 from copydesk.aws import new_client
+from copydesk.batches import batched
 from copydesk.errors import Unavailable
 from copydesk.wire import Record, dumps
 
@@ -33,7 +34,7 @@ class SqsQueue:
         self._url = url
 
     def send(self, job_id: str, positions: Sequence[int]) -> None:
-        batches = [positions[start : start + _BATCH] for start in range(0, len(positions), _BATCH)]
+        batches = batched(positions, _BATCH)
         try:
             send_batch = partial(self._send_batch, _client(), job_id)
             with ThreadPoolExecutor(_THREADS) as pool:

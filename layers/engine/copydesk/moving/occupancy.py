@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
+from copydesk.batches import batched
 from copydesk.content.document import Ref
 from copydesk.content.page import Page
 from copydesk.errors import Conflict
@@ -19,8 +20,8 @@ def drafts_and_live_pages(store: Store) -> Iterator[Page]:
     for collection in store.schemas.all():
         rows = store.documents.listing(collection)
         drafts = [(row.ref, row.version) for row in rows if row.version != row.live_version]
-        for start in range(0, len(drafts), _BODIES_AT_ONCE):
-            yield from map(Page.of, store.documents.versions(drafts[start : start + _BODIES_AT_ONCE]))
+        for batch in batched(drafts, _BODIES_AT_ONCE):
+            yield from map(Page.of, store.documents.versions(batch))
     yield from store.live.pages()
 
 

@@ -14,6 +14,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from copydesk.aws import new_client
+from copydesk.batches import batched
 from copydesk.errors import Unavailable
 from copydesk.store.table import (
     Absent,
@@ -77,7 +78,7 @@ class DynamoTable:
 
     def get_many(self, keys: Sequence[Key]) -> list[Item]:
         distinct = list(dict.fromkeys(keys))
-        batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
+        batches = list(batched(distinct, _BATCH))
         if len(batches) < 2:
             return self._get_batch(distinct) if distinct else []
         with ThreadPoolExecutor(8) as pool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 
+from copydesk.batches import batched
 from copydesk.content.document import Content, Document, Origin, Ref
 from copydesk.content.page import Page
 from copydesk.content.schedule import DateRules, Timetable
@@ -41,8 +42,8 @@ class Live(Follower):
 
     def each(self, refs: Sequence[Ref]) -> Iterator[Document]:
         """Those that are live, in any order, and without holding them all in memory."""
-        for start in range(0, len(refs), _COPIES_AT_ONCE):
-            yield from self.get_many(refs[start : start + _COPIES_AT_ONCE])
+        for batch in batched(refs, _COPIES_AT_ONCE):
+            yield from self.get_many(batch)
 
     def pages(self) -> tuple[Page, ...]:
         """Every live document, by ref. It is the same object until one of them changes."""
@@ -105,9 +106,8 @@ class Live(Follower):
                 pages[ref] = Page(ref, **{name: data[name] for name in _PAGE_FACTS})
             else:
                 incomplete.append(ref)
-        for start in range(0, len(incomplete), _COPIES_AT_ONCE):
-            for document in self.get_many(incomplete[start : start + _COPIES_AT_ONCE]):
-                pages[document.ref] = Page.of(document)
+        for document in self.each(incomplete):
+            pages[document.ref] = Page.of(document)
         return pages
 
     def _keep(self, pages: dict[Ref, Page]) -> None:

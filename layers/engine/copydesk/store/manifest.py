@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
+from copydesk.batches import batched
 from copydesk.content.document import Ref
 from copydesk.store.items import ItemKind
 from copydesk.store.table import Key, Remove, Table, transact_in_batches
@@ -60,9 +61,8 @@ class Manifest:
         by_bucket: defaultdict[str, list[str]] = defaultdict(list)
         for file in files:
             by_bucket[_bucket_of(file)].append(file)
-        names = list(by_bucket)
-        for start in range(0, len(names), _BUCKETS_AT_ONCE):
-            buckets = self._buckets(names[start : start + _BUCKETS_AT_ONCE])
+        for names in batched(by_bucket, _BUCKETS_AT_ONCE):
+            buckets = self._buckets(names)
             for name, bucket in buckets.items():
                 for file in by_bucket[name]:
                     known = files[file]

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from copydesk.batches import batched
 from copydesk.errors import Unavailable
 from copydesk.store.table import (
     Absent,
@@ -56,8 +57,7 @@ class SqliteTable:
     def get_many(self, keys: Sequence[Key]) -> list[Item]:
         distinct = list(dict.fromkeys(keys))
         items = []
-        for start in range(0, len(distinct), _KEYS_A_QUERY):
-            batch = distinct[start : start + _KEYS_A_QUERY]
+        for batch in batched(distinct, _KEYS_A_QUERY):
             where = " OR ".join(["(pk = ? AND sk = ?)"] * len(batch))
             items += self._select(where, [part for key in batch for part in key])
         return items

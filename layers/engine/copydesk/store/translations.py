@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypeAlias
 
+from copydesk.batches import batched
 from copydesk.content.document import Ref
 from copydesk.store.items import ItemKind, name_of, pack, ref_named, unpack
 from copydesk.store.table import (
@@ -101,8 +102,7 @@ class Translations:
     def mark(self, baselines: Iterable[Baseline]) -> None:
         """Each mark is stored together with the state that it gives."""
         pairs = [_mark_actions(each.marked, each) for each in baselines if each.marked]
-        for start in range(0, len(pairs), _MARKS_AT_ONCE):
-            batch = pairs[start : start + _MARKS_AT_ONCE]
+        for batch in batched(pairs, _MARKS_AT_ONCE):
             self._table.transact([action for pair in batch for action in pair])
 
     def saved_states(self, collection: str, locale: str | None) -> dict[Ref, SavedState]:
@@ -117,9 +117,9 @@ class Translations:
     def save_states(self, states: Mapping[Ref, SavedState]) -> None:
         """Saving only spares work. A batch that meets a mark is dropped, and worked out again next time."""
         puts = [_put_state(ref, saved, unless_marked=True) for ref, saved in states.items()]
-        for start in range(0, len(puts), MAX_TRANSACTION_ACTIONS):
+        for batch in batched(puts, MAX_TRANSACTION_ACTIONS):
             with suppress(ConditionFailed):
-                self._table.transact(puts[start : start + MAX_TRANSACTION_ACTIONS])
+                self._table.transact(batch)
 
 
 def remember(locale: str, job_id: str, baseline: Baseline, memory: TranslationMemory) -> list[Put]:

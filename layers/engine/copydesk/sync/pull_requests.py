@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from copydesk.batches import batched
 from copydesk.content.document import Origin, Ref
 from copydesk.errors import Conflict, CopydeskError, Unavailable
 from copydesk.files.git.errors import GitError
@@ -89,9 +90,9 @@ def set_aside_waiting(run: SyncRun) -> None:
             store.source_files.put(source)
     held = _take_down(run, [ref for ref, source in sources.items() if source is None])
     ready = [ref for ref in pages if ref not in held]
-    for start in range(0, len(ready), MAX_DOCUMENTS):
+    for batch in batched(ready, MAX_DOCUMENTS):
         entries = {}
-        for ref in ready[start : start + MAX_DOCUMENTS]:
+        for ref in batch:
             source = sources[ref]
             entries[source.file if source else str(ref)] = pages[ref]
         set_aside_published(run.site, None, entries, "Edits that the repository lacks", _NOT_IN_THE_BRANCH)

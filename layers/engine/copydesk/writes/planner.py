@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from itertools import chain, islice
 
 from copydesk.access import Actor
+from copydesk.batches import batched
 from copydesk.content.document import SCHEMAS, Document, Ref
 from copydesk.content.fields import Collection
 from copydesk.content.page import Page
@@ -116,7 +117,7 @@ class Planner:
             return [self._attempt(edit, collections, reading) for edit in batch]
 
         size = min(_MAX_BATCH, math.ceil(len(edits) / _THREADS))
-        batches = [edits[start : start + size] for start in range(0, len(edits), size)]
+        batches = batched(edits, size)
         if not self._site.settings.table:
             return list(chain.from_iterable(map(attempt, batches)))
         with ThreadPoolExecutor(_THREADS) as pool:  # one batch is planned while others wait for DynamoDB
