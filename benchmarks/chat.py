@@ -20,7 +20,7 @@ from benchmarks import pages, servers
 from benchmarks.figures import Figure, timed
 from benchmarks.servers import Variables
 from benchmarks.vendor import InstantModel
-from copydesk.testing import access_token
+from copydesk.testing import access_token, read_events
 from tests.support.desk import SECRET, ref
 from tests.support.dynamo import moto_endpoint
 from tests.support.vendors import Raw, Say
@@ -29,7 +29,7 @@ from tests.support.vendors.server import Handler
 COLD_RUNS, WARM_RUNS, CALLS = 15, 60, 3
 ANSWER = pages.words(random.Random(0), 240)
 PEERS = ("strands", "pydantic-ai", "langgraph")
-FLOORS = {"plain httpx": "httpx", "plain httpx, with our libraries loaded": "our_libraries"}
+SCRIPTS = Path(__file__).parent / "peers"
 OURS = "Copydesk"
 # With tracing and telemetry off, no peer talks to anything but the model here.
 SILENT = {"OTEL_SDK_DISABLED": "true", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
@@ -53,7 +53,7 @@ def measure() -> Iterator[Figure]:
             pages.publish_pages(site, range(CALLS * (WARM_RUNS + 1)))
         http = stack.enter_context(servers.client(access_token(site.settings)))
         deployed = {**model.environ, **dynamo, **_secret_by_arn(stack.enter_context(moto_endpoint()))}
-        others = _others(model.url, Path(embedded["COPYDESK_DATA_DIR"]))
+        others = _others(http, model.url, Path(embedded["COPYDESK_DATA_DIR"]))
         yield from _cold(others | {OURS: partial(_copydesk, http, deployed)})
         yield from _warm(others | {OURS: partial(_copydesk, http, model.environ | embedded)})
         yield _relay(http, embedded)
@@ -126,13 +126,25 @@ def _secret_by_arn(moto: str) -> Variables:
     return {"AWS_ENDPOINT_URL_SECRETS_MANAGER": moto, "COPYDESK_JWT_SECRET": arn}
 
 
-def _others(model_url: str, folder: Path) -> dict[str, Start]:
+def _others(http: httpx.Client, model_url: str, folder: Path) -> dict[str, Start]:
     for number in range(CALLS * (WARM_RUNS + 1)):
         (folder / pages.slug(number)).write_text(pages.body(number))
     variables = {**SILENT, "MODEL_URL": model_url, "PAGES": str(folder)}
     layer = {"PYTHONPATH": str(servers.BUILD / "EngineLayer/python")}
-    floors = {name: partial(_peer, "runtime", script, variables | layer) for name, script in FLOORS.items()}
+    floors: dict[str, Start] = {
+        "plain httpx": partial(_peer, "runtime", "httpx", variables | layer),
+        "plain httpx, behind our server and libraries": partial(_served_floor, http, variables),
+    }
     return floors | {name: partial(_peer, name, name.replace("-", "_"), variables) for name in PEERS}
+
+
+@contextmanager
+def _served_floor(http: httpx.Client, variables: Variables) -> Iterator[Contender]:
+    def ask(question: str) -> str:
+        return "".join(read_events(http.post(server.url, content=question).text))
+
+    with servers.script(SCRIPTS / "with_our_libraries.py", variables) as server:
+        yield Contender(server.process, ask)
 
 
 @contextmanager
@@ -141,7 +153,7 @@ def _peer(environment: str, script: str, variables: Variables) -> Iterator[Conte
         print(question, file=process.stdin, flush=True)
         return json.loads(process.stdout.readline())
 
-    command = [servers.TOOLS / environment / "bin/python", Path(__file__).parent / f"peers/with_{script}.py"]
+    command = [servers.TOOLS / environment / "bin/python", SCRIPTS / f"with_{script}.py"]
     with servers.running(command, variables) as process:
         yield Contender(process, ask)
 

@@ -85,6 +85,13 @@ def chat_function(variables: Variables) -> AbstractContextManager[Server]:
     return _serving(port, ["./run.sh"], {**runtime, **USUAL, **variables}, BUILD / "Chat")
 
 
+def script(path: Path, variables: Variables) -> AbstractContextManager[Server]:
+    """It runs with the chat function's Python and libraries, and is given its port as an argument."""
+    port = _free_port()
+    layer = {"PYTHONPATH": str(BUILD / "EngineLayer/python")}
+    return _serving(port, [TOOLS / "runtime/bin/python", path, str(port)], {**layer, **variables})
+
+
 def whole_app(variables: Variables) -> AbstractContextManager[Server]:
     """Every route, from the source."""
     port = _free_port()

@@ -30,4 +30,5 @@ async def answer(question: str) -> AsyncIterator[str]:
         messages += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
 
 
-serve(answer)
+if __name__ == "__main__":
+    serve(answer)
