@@ -13,6 +13,8 @@ OFFLINE = {
     "AWS_SECRET_ACCESS_KEY": "none",
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
+    # botocore refuses this, so a service that was given no stand-in is never looked for on AWS.
+    "AWS_ENDPOINT_URL": "no stand-in",
     "NO_PROXY": "127.0.0.1",
 }
 os.environ.update(OFFLINE)

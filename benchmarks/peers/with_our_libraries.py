@@ -28,7 +28,7 @@ async def events(question: str) -> AsyncIterator[str]:
 
 for name in ("pydantic.main", "jwt", "pyromark", "aws_lambda_powertools"):
     import_module(name)
-import_module("botocore.session").get_session().create_client("dynamodb")
+import_module("botocore.session").get_session().create_client("dynamodb", endpoint_url="http://127.0.0.1")
 gc.freeze()
 gc.enable()
 
