@@ -68,6 +68,19 @@ def test_a_search_finds_exactly_the_documents_that_hold_its_words(desk):
         assert sorted(found(desk, words)) == holding, words
 
 
+@pytest.mark.parametrize("words", ["the-", ".the", "the/the"])
+def test_a_common_word_beside_a_sign_reads_no_page_that_lacks_it(desk, words):
+    others = {f"{number:02}": "See the e-mail, at a.team or more/time." for number in range(30)}
+    add(desk, others | {"match": f"It has {words} in it."})
+    found(desk, "match")
+
+    table = desk.site.store.table
+    with mock.patch.object(table, "get_many", wraps=table.get_many) as get_many:
+        assert found(desk, words) == ["match"]
+
+    assert sum(len(each.args[0]) for each in get_many.call_args_list) == 1
+
+
 @pytest.mark.long
 def test_any_stretch_of_a_real_page_finds_that_page_in_every_language(open_desk, shared):
     desk = open_desk(embedded=True)

@@ -16,6 +16,10 @@ from copydesk.content.measure import UNSPACED
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 _SIGN = re.compile(rf"[^\w\s{UNSPACED}]|_")
+# A part of a spaced word, or any one character but a space.
+_NEIGHBOURS = re.compile(rf"[^\W_{UNSPACED}]+|\S")
+_LAST_NEIGHBOURS = re.compile(rf"(?:{_NEIGHBOURS.pattern})\Z")
+_LETTERS_BESIDE_A_SIGN = 3
 _TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(128) if not chr(code).isalnum()}
 _IN_THE_TITLE = "Ｔ"
 _LABEL = "Ｌ"
@@ -30,9 +34,17 @@ def words_in(text: str) -> list[str]:
 
 def signs_in(text: str) -> set[str]:
     """Each character that is neither space nor part of a word, with its neighbours, as in `1.2` or `c++`."""
-    places = (sign.start() for sign in _SIGN.finditer(text))
-    signs = {text[max(0, place - 1) : place + 2] for place in places}
+    signs = {_with_neighbours(text, sign.start()) for sign in _SIGN.finditer(text)}
     return {sign.translate(_TO_FULL_WIDTH) for sign in signs}
+
+
+def _with_neighbours(text: str, place: int) -> str:
+    """A few letters on each side. With only one, `the-` would name every page that has `e-mail`."""
+    before = _LAST_NEIGHBOURS.search(text, max(0, place - _LETTERS_BESIDE_A_SIGN), place)
+    after = _NEIGHBOURS.match(text, place + 1, place + 1 + _LETTERS_BESIDE_A_SIGN)
+    start = before.start() if before else place
+    end = after.end() if after else place + 1
+    return text[start:end]
 
 
 def unspaced_runs_in(text: str) -> list[str]:

@@ -23,7 +23,7 @@ from copydesk.wire import Json
 
 # Raise the number when a text is folded, or cut into terms, in another way. Python's own version
 # is left out, so that a command on a laptop can use a deployment's snapshot.
-_FINGERPRINT = "2"
+_FINGERPRINT = "3"
 _MOST_TERMS_FOR_A_PIECE = 2_000
 _TERMS_A_ROW = 500
 _MOST_READ_AT_ONCE = 500
@@ -64,7 +64,7 @@ class SearchIndex(Derived):
         UNIQUE (collection, slug, locale)
     );
     CREATE VIRTUAL TABLE terms USING fts5 (text, content = '', columnsize = 0, tokenize = 'ascii');
-    CREATE TABLE vocabulary (terms);
+    CREATE TABLE vocabulary (are_words, terms);
     CREATE TABLE in_order AS SELECT 0 AS last_id;
     """
 
@@ -150,7 +150,8 @@ class SearchIndex(Derived):
 
     def _terms_holding(self, piece: str) -> list[str] | None:
         found: set[str] = set()
-        for (terms,) in self._db.execute("SELECT terms FROM vocabulary WHERE instr(terms, ?)", [piece]):
+        of_its_kind = "SELECT terms FROM vocabulary WHERE are_words = ? AND instr(terms, ?)"
+        for (terms,) in self._db.execute(of_its_kind, [piece.isalnum(), piece]):
             found.update(term for term in terms.split(" ") if piece in term)
             if len(found) > _MOST_TERMS_FOR_A_PIECE:
                 return None
@@ -198,8 +199,10 @@ class SearchIndex(Derived):
 
     def _add_to_vocabulary(self, terms: set[str]) -> None:
         """In rows of many terms, which SQLite looks through far sooner than a row for each."""
-        for row in batched(sorted(terms), _TERMS_A_ROW):
-            self._db.execute("INSERT INTO vocabulary VALUES (?)", [" ".join(row)])
+        words = {term for term in terms if term.isalnum()}
+        for are_words, of_one_kind in ((True, words), (False, terms - words)):
+            for row in batched(sorted(of_one_kind), _TERMS_A_ROW):
+                self._db.execute("INSERT INTO vocabulary VALUES (?, ?)", [are_words, " ".join(row)])
         self._in_vocabulary |= terms
 
     def _remove(self, refs: Sequence[Ref]) -> None:
