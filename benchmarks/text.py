@@ -15,6 +15,7 @@ from copydesk.content.document import Content
 from copydesk.content.sanitise import sanitise
 from copydesk.markdown.limits import TooIntricate
 from copydesk.markdown.sections import sections
+from copydesk.start_up import starting_up
 from copydesk.testing import call
 from tests.support.desk import Desk, ref
 
@@ -55,6 +56,8 @@ HTML = {
 
 
 def measure() -> Iterator[Figure]:
+    with starting_up():  # which sets the garbage collector as the functions do
+        pass
     yield _one_word_edit()
     yield _slowest_refusal()
     yield from _refused_replacements()
