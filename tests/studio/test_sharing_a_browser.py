@@ -12,6 +12,13 @@ pytestmark = pytest.mark.long
 
 ABOUT = "content/pages/about"
 NO_FORM_IS_OPEN = "async () => (await navigator.locks.query()).held.length === 0"
+NEVER_HEARS_OF_A_LOCK = """() => {
+    const send = fetch;
+    window.fetch = (url, options) => {
+        const answer = send(url, options);
+        return options?.method === "PUT" ? new Promise(() => {}) : answer;
+    };
+}"""
 
 
 def type_and_wait_for_the_copy(tab, label, text):
@@ -94,6 +101,19 @@ def test_a_cancelled_sign_out_keeps_everything_and_a_real_one_frees_the_lock(sta
     assert "Private" not in tab.page.evaluate("JSON.stringify(localStorage)")
     next_editor = stage.open(ABOUT, email="next@example.com")
     expect(next_editor.field("Title")).to_be_editable()
+    assert lock_holder(stage) is None
+
+
+def test_a_lock_is_freed_when_the_page_goes_before_it_hears_that_it_has_it(stage):
+    tab = stage.open(ABOUT)
+    tab.page.evaluate(NEVER_HEARS_OF_A_LOCK)
+    with tab.page.expect_response(lambda answer: answer.request.method == "PUT"):
+        tab.field("Title").fill("Half a thought")
+    assert lock_holder(stage) == "editor@example.com"
+
+    with tab.page.expect_response(lambda answer: answer.request.method == "DELETE"):
+        tab.page.evaluate("dispatchEvent(new Event('pagehide'))")
+
     assert lock_holder(stage) is None
 
 
