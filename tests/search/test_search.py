@@ -19,7 +19,7 @@ from tests.support.desk import ref
 SPACED = "a b to of the open opening hours café CAFE straße İstanbul e-mail c++ c# 1.2 v1.2.3 $5 snake_case"
 OTHER_SCRIPTS = "東京 京都 にち が か 用 iPhone用 ｶﾞ ＡＢ ภาษา ไทย 한국 어 हिन्दी مرحبا привет 🙂 ½ ﬁ"
 OPERATORS = "AND OR NOT NEAR( * ^ : ( ) { } ' - + , . \\ % _ Ｔ Ｌ ＿＿"
-PIECES = [*SPACED.split(), *OTHER_SCRIPTS.split(), *OPERATORS.split(), *" " * 30, "\n", "\t", "\u00a0"]
+PIECES = [*SPACED.split(), *OTHER_SCRIPTS.split(), *OPERATORS.split(), *" " * 30, *"\n\t\u00a0\x07\x1b\x7f"]
 
 
 @pytest.fixture
@@ -66,6 +66,11 @@ def test_a_search_finds_exactly_the_documents_that_hold_its_words(desk):
         texts = {slug: plain(f"{body} Z {slug}") for slug, body in bodies.items()}
         holding = [slug for slug, text in texts.items() if all(word in text for word in plain(words).split())]
         assert sorted(found(desk, words)) == holding, words
+
+
+def test_a_control_character_is_found_like_any_other_sign(desk):
+    add(desk, {"bell": "It is done\x07.", "colour": "Print \x1b[31m for red."})
+    assert (found(desk, "done\x07"), found(desk, "\x1b")) == (["bell"], ["colour"])
 
 
 @pytest.mark.parametrize("words", ["the-", ".the", "the/the"])

@@ -10,6 +10,7 @@ something here, because folding leaves none in a text.
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from string import punctuation
 
 from copydesk.content.measure import UNSPACED
 
@@ -20,7 +21,10 @@ _SIGN = re.compile(rf"[^\w\s{UNSPACED}]|_")
 _NEIGHBOURS = re.compile(rf"[^\W_{UNSPACED}]+|\S")
 _LAST_NEIGHBOURS = re.compile(rf"(?:{_NEIGHBOURS.pattern})\Z")
 _LETTERS_BESIDE_A_SIGN = 3
-_TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(128) if not chr(code).isalnum()}
+# The index would take these signs of ASCII for spaces. Unicode has a wide form or a picture of each.
+_FULL_WIDTH_SIGNS = {ord(sign): ord(sign) + 0xFEE0 for sign in f"{punctuation}\x7f"}
+_CONTROL_PICTURES = {code: code + 0x2400 for code in range(ord(" ") + 1)}
+_BEYOND_ASCII = _FULL_WIDTH_SIGNS | _CONTROL_PICTURES
 _IN_THE_TITLE = "Ｔ"
 _LABEL = "Ｌ"
 _AND_THEN = "＿＿"
@@ -35,7 +39,7 @@ def words_in(text: str) -> list[str]:
 def signs_in(text: str) -> set[str]:
     """Each character that is neither space nor part of a word, with its neighbours, as in `1.2` or `c++`."""
     signs = {_with_neighbours(text, sign.start()) for sign in _SIGN.finditer(text)}
-    return {sign.translate(_TO_FULL_WIDTH) for sign in signs}
+    return {sign.translate(_BEYOND_ASCII) for sign in signs}
 
 
 def _with_neighbours(text: str, place: int) -> str:
@@ -60,13 +64,18 @@ def in_the_title(word: str) -> str:
     return _IN_THE_TITLE + word
 
 
+def is_word(term: str) -> bool:
+    """Otherwise it holds a sign."""
+    return term.isalnum()
+
+
 def is_short(word: str) -> bool:
     return len(word) <= _LONGEST_SHORT_WORD and word.isascii()
 
 
 def is_longer_form(term: str, word: str) -> bool:
     """As `plugins` is of `plugin`. Scripts such as Hebrew and Arabic also join small words on in front."""
-    if term == word or not term.isalnum():
+    if term == word or not is_word(term):
         return False
     return term.startswith(word) if word.isascii() else word in term
 
@@ -89,4 +98,4 @@ def quickest_to_find(phrase: Sequence[str]) -> Sequence[str]:
 def labels(**values: str | None) -> list[str]:
     """Terms that say where a document belongs, such as its locale, for those values that are given."""
     named = (f"{name}={value}" for name, value in values.items() if value)
-    return [_LABEL + text.translate(_TO_FULL_WIDTH) for text in named]
+    return [_LABEL + text.translate(_BEYOND_ASCII) for text in named]

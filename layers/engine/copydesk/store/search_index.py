@@ -14,7 +14,7 @@ from copydesk.content.page import title_of
 from copydesk.search.folding import folded, searched_text
 from copydesk.search.query import Hit, Query, Scope
 from copydesk.search.ranks import TermsHolding, ranks
-from copydesk.search.terms import in_the_title, labels, short_pairs_in, signs_in, words_in
+from copydesk.search.terms import in_the_title, is_word, labels, short_pairs_in, signs_in, words_in
 from copydesk.store.derived import AT_REF, Arrival, Derived
 from copydesk.store.documents import Documents
 from copydesk.store.snapshots import Snapshots
@@ -23,7 +23,7 @@ from copydesk.wire import Json
 
 # Raise the number when a text is folded, or cut into terms, in another way. Python's own version
 # is left out, so that a command on a laptop can use a deployment's snapshot.
-_FINGERPRINT = "3"
+_FINGERPRINT = "4"
 _MOST_TERMS_FOR_A_PIECE = 2_000
 _TERMS_A_ROW = 500
 _MOST_READ_AT_ONCE = 500
@@ -151,7 +151,7 @@ class SearchIndex(Derived):
     def _terms_holding(self, piece: str) -> list[str] | None:
         found: set[str] = set()
         of_its_kind = "SELECT terms FROM vocabulary WHERE are_words = ? AND instr(terms, ?)"
-        for (terms,) in self._db.execute(of_its_kind, [piece.isalnum(), piece]):
+        for (terms,) in self._db.execute(of_its_kind, [is_word(piece), piece]):
             found.update(term for term in terms.split(" ") if piece in term)
             if len(found) > _MOST_TERMS_FOR_A_PIECE:
                 return None
@@ -199,7 +199,7 @@ class SearchIndex(Derived):
 
     def _add_to_vocabulary(self, terms: set[str]) -> None:
         """In rows of many terms, which SQLite looks through far sooner than a row for each."""
-        words = {term for term in terms if term.isalnum()}
+        words = set(filter(is_word, terms))
         for are_words, of_one_kind in ((True, words), (False, terms - words)):
             for row in batched(sorted(of_one_kind), _TERMS_A_ROW):
                 self._db.execute("INSERT INTO vocabulary VALUES (?, ?)", [are_words, " ".join(row)])
