@@ -1,5 +1,6 @@
 """What the audit keeps never changes what it reports."""
 
+import gc
 import json
 import os
 import shutil
@@ -160,6 +161,17 @@ def test_a_text_is_parsed_once_however_many_versions_have_it(team):
         after = audit_site(site)
 
     assert before != after == with_nothing_kept(site)
+
+
+def test_an_audit_that_begins_as_another_ends_leaves_the_garbage_collector_on(team):
+    def is_off_but_not_for_long():
+        gc.enable()  # as the other audit's thread does
+        return False
+
+    with mock.patch("gc.isenabled", is_off_but_not_for_long):
+        audit_site(team.desk.site)
+
+    assert gc.isenabled()
 
 
 def test_the_command_replaces_a_damaged_snapshot(team, monkeypatch):

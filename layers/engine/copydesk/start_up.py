@@ -23,10 +23,11 @@ def starting_up() -> Iterator[None]:
 @contextmanager
 def not_collecting() -> Iterator[None]:
     """For work that builds much and keeps it. The collector would go through all of that again and again."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # whoever turned it off, perhaps in another thread, turns it on again
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
