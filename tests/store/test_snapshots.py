@@ -174,7 +174,7 @@ def test_a_disk_that_fills_up_keeps_no_part_of_the_new_snapshot(desk, open_desk,
     assert found(open_desk(embedded=True), "otter") == list("abc")
 
 
-def test_a_snapshot_is_kept_when_only_the_tables_answer_was_lost(desk, open_desk, clock):
+def test_a_snapshot_is_kept_when_only_the_tables_answer_was_lost(desk, open_desk, shelf, clock):
     table = desk.site.store.table
 
     def unanswered(actions, transact=table.transact):
@@ -182,10 +182,12 @@ def test_a_snapshot_is_kept_when_only_the_tables_answer_was_lost(desk, open_desk
         if actions[0].key == ("snapshots", "search"):
             raise Unavailable("No answer.")
 
-    clock.advance(7 * HOUR)
-    with mock.patch.object(table, "transact", unanswered):
-        assert list(tick(desk.site)) == ["snapshots"]
+    for _ in range(2):
+        clock.advance(7 * HOUR)
+        with mock.patch.object(table, "transact", unanswered):
+            assert list(tick(desk.site)) == ["snapshots"]
 
+    assert len(files(shelf)) == 2
     new = open_desk(embedded=True)
     assert bodies_read(new, lambda: found(new, "bbb")) == ["b"]
 

@@ -21,7 +21,7 @@ from copydesk.wire import Json
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _DOCUMENTS_AT_ONCE = 50
 # At a millisecond or two each, more would not be read within a function's time.
-_MOST_READ_IN_A_HURRY = 20_000
+_MOST_READ_IN_A_HURRY = 10_000
 
 # A `map` over batches of documents. A command has one that uses every core.
 Spread: TypeAlias = Callable[
@@ -44,8 +44,8 @@ class KeptFacts(Derived):
     """
 
     def __init__(self, store: Store, rules: Rules, spread: Spread = map, *, is_hurried: bool = False) -> None:
-        self.fingerprint = rules.fingerprint()
-        super().__init__(store.table, store.snapshots, self.fingerprint)
+        self.rules_fingerprint = rules.fingerprint()
+        super().__init__(store.table, store.snapshots, self.rules_fingerprint)
         self._rules = rules
         self._spread = spread
         self._is_hurried = is_hurried
@@ -114,7 +114,7 @@ def kept_facts(site: Site, rules: Rules, spread: Spread | None = None) -> KeptFa
     """This instance's own, which last until the rules change. A command gives `spread`, and can wait."""
     with _TURN:
         kept = _IN_USE.get(site)
-        if kept is None or kept.fingerprint != rules.fingerprint():
+        if kept is None or kept.rules_fingerprint != rules.fingerprint():
             is_hurried = bool(site.settings.bucket) and spread is None
             kept = KeptFacts(site.store, rules, spread or map, is_hurried=is_hurried)
             _IN_USE[site] = kept

@@ -29,7 +29,7 @@ from copydesk.wire import Json
 
 # Nothing here has to survive a crash.
 _PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
-# Deletions stay in here, with no hash, so that a late feed row cannot bring a document back.
+# Until the next load a deletion stays in here, with no hash, so that a late feed row cannot undo it.
 _VERSIONS = """
 CREATE TABLE versions (
     collection TEXT, slug TEXT, locale TEXT, version INTEGER, source_hash TEXT,
@@ -101,7 +101,10 @@ class Derived(Follower):
         """Not all of these need be in the tables."""
 
     def _source_of(self, document: Document) -> Json:
-        """All in a document that its rows are derived from, besides its ref."""
+        """All in a document that its rows are derived from, besides its ref.
+
+        By default no version shares its source with another. Override `_carry_over` along with this.
+        """
         return document.version
 
     def _carry_over(self, documents: Sequence[Document]) -> None:

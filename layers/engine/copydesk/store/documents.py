@@ -143,7 +143,7 @@ class Documents:
     ) -> Iterator[Listed]:
         """As `listing`, but where a row was written without the page's date, its document is read for it."""
         items = self._list_items(collection, status, locale, page=None)
-        while batch := list(islice(items, _BODIES_AT_ONCE)):
+        for batch in batched(items, _BODIES_AT_ONCE):
             rows = [_listed(collection, item) for item in batch]
             lacking = [_listed(collection, item) for item in batch if "date" not in _LIST_ROW.data_of(item)]
             documents = self.versions((row.ref, row.version) for row in lacking)

@@ -89,6 +89,8 @@ class Snapshots:
         if self._shelf is None:
             return
         last = self._newest(name)
+        if last and last.previous_file:
+            self._shelf.remove(last.previous_file)
         snapshot = Snapshot(
             file=f"{name}-{secrets.token_hex(8)}.sqlite3",
             sha256=_sha256(file),
@@ -105,8 +107,6 @@ class Snapshots:
                 if self._newest(name) != snapshot:
                     self._shelf.remove(snapshot.file)
             raise
-        if last and last.previous_file:
-            self._shelf.remove(last.previous_file)
 
     def _newest(self, name: str) -> Snapshot | None:
         item = self._table.get(_key(name)) if self._shelf else None
