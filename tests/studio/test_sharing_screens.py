@@ -44,6 +44,15 @@ def test_search_results_show_words_and_not_their_markup(stage):
     expect(tab.dialog.locator(".result-snippet")).to_contain_text(["Zinc racks…"])
 
 
+def test_a_search_result_begins_close_to_its_match(stage):
+    stage.save("pages/a", body=f"{'Many words come first. ' * 9}We stock Zinc bells.")
+    tab = stage.open("content/pages?q=zinc")
+    expect(tab.main).to_contain_text("…We stock Zinc bells.")
+    tab.page.keyboard.press("ControlOrMeta+k")
+    tab.dialog.get_by_role("combobox").fill('"zinc bells"')
+    expect(tab.dialog.locator(".result-snippet")).to_contain_text(["…We stock Zinc bells."])
+
+
 def test_a_list_sorts_its_search_keeps_the_filter_and_back_keeps_the_place(stage):
     stage.add_pages(40, "A sprocket.")
     stage.publish("pages/page-007", 1)

@@ -74,7 +74,7 @@ export function ListScreen({ collection, query }) {
   const list = whenLoaded(
     page,
     ({ items, hasMore }) => html`
-      ${items.length ? drawRows(items, chosen.tickFor) : nothing}
+      ${items.length ? drawRows(items, chosen.tickFor, words ?? "") : nothing}
       <${Pager}
         offset=${offset}
         size=${size}
@@ -148,25 +148,27 @@ function NewButton(props) {
 /**
  * @param {Listed[]} items
  * @param {(item: Listed) => Children} tickFor
+ * @param {string} words
  */
-function drawRows(items, tickFor) {
+function drawRows(items, tickFor, words) {
   const ticks = items.map(tickFor);
-  const rows = items.map((item, index) => drawRow(item, ticks[index]));
+  const rows = items.map((item, index) => drawRow(item, ticks[index], words));
   return html`<ul class="rows ${ticks.some(Boolean) ? "choosable" : ""}">${rows}</ul>`;
 }
 
 /**
  * @param {Listed} item
  * @param {Children} tick
+ * @param {string} words
  */
-function drawRow(item, tick) {
+function drawRow(item, tick, words) {
   return html`
     <li key=${refKey(item)}>
       ${tick}
       <a href=${documentLink(item)}>
         <span class="row-text">
           <span class="row-title"><bdi>${item.title || item.slug}</bdi></span>
-          <span class="muted">${item.date && `${dayInWords(item.date)} · `}<bdi>${item.snippet ? snippetInWords(item.snippet) : item.slug}</bdi></span>
+          <span class="muted">${item.date && `${dayInWords(item.date)} · `}<bdi>${item.snippet ? snippetInWords(item.snippet, words) : item.slug}</bdi></span>
         </span>
         <${Status} of=${item} />
         ${item.updatedAt && html`<${Time} at=${item.updatedAt} />`}

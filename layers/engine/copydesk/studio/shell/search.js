@@ -119,7 +119,7 @@ function useOptions(text) {
   const options = screens.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
   if (text && data) {
     const isStale = data.words !== text;
-    options.push(...data.items.map((item) => ({ ...asOption(item), isStale })));
+    options.push(...data.items.map((item) => ({ ...asOption(item, data.words), isStale })));
     if (data.hasMore && !isStale) options.push(SHOW_MORE);
   }
   return {
@@ -157,13 +157,16 @@ function readersLocale() {
   return defaultLocale;
 }
 
-/** @param {Listed} item */
-function asOption(item) {
+/**
+ * @param {Listed} item
+ * @param {string} words
+ */
+function asOption(item, words) {
   return {
     href: documentLink(item),
     icon: "file-text",
     label: item.title || item.slug,
     name: refName(item),
-    snippet: item.snippet && snippetInWords(item.snippet),
+    snippet: item.snippet && snippetInWords(item.snippet, words),
   };
 }
