@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import servers
 from benchmarks.figures import Figure, timed
-from benchmarks.servers import Variables
+from benchmarks.servers import FIRST_RELEASE, Variables
 
 SITES = servers.ROOT.parent / "shared/sites"
 # The targets are for this one. On the others, the start of Python is nearly all of the time.
@@ -19,7 +19,6 @@ LARGEST = "letsencrypt"
 NAMES = (LARGEST, "jekyll", "hugo-learn")
 RUNS = 7
 LYCHEE = [servers.TOOLS / "lychee/bin/lychee", "--offline", "--include-fragments", "--format", "json"]
-RELEASE = {"PYTHONPATH": str(servers.TOOLS / "first-audit")}
 
 
 def measure() -> Iterator[Figure]:
@@ -36,7 +35,7 @@ def _site(name: str, folder: Path) -> Iterator[Figure]:
     with servers.embedded_store() as store, servers.embedded_store() as old_store:
         elapsed, _ = timed(_copydesk, store, "import", str(folder))
         yield Figure(f"{name}: copydesk import, {files:,} files", elapsed, "ms", note="one run")
-        release = {**old_store, **RELEASE}
+        release = {**old_store, **FIRST_RELEASE}
         _copydesk(release, "import", str(folder))
         # The first round is left out, since Python compiles each module then.
         rounds = [_round(folder, store, release, files) for _ in range(RUNS + 1)][1:]
@@ -59,7 +58,7 @@ def _site(name: str, folder: Path) -> Iterator[Figure]:
 def _round(folder: Path, store: Variables, release: Variables, files: int) -> dict[str, float]:
     """Each program once, in turn, so that a busy moment slows them alike."""
     times = {}
-    times["lychee"], links = timed(_output, [*LYCHEE, folder], {})
+    times["lychee"], links = timed(servers.output, [*LYCHEE, folder], {})
     times["the release"], old = timed(_copydesk, release, "audit", "--json")
     with servers.embedded_store() as copy:
         shutil.copytree(store["COPYDESK_DATA_DIR"], copy["COPYDESK_DATA_DIR"], dirs_exist_ok=True)
@@ -75,9 +74,4 @@ def _round(folder: Path, store: Variables, release: Variables, files: int) -> di
 
 
 def _copydesk(variables: Variables, *arguments: str) -> str:
-    return _output([sys.executable, "-m", "copydesk", *arguments], variables)
-
-
-def _output(command: list[str | Path], variables: Variables) -> str:
-    with servers.running(command, variables) as process:
-        return process.communicate()[0]
+    return servers.output([sys.executable, "-m", "copydesk", *arguments], variables)

@@ -32,6 +32,7 @@ USUAL = {
     "COPYDESK_ASSISTANT_ENABLED": "true",
     "COPYDESK_ASSISTANT_LIMITS_REQUESTS_PER_MINUTE": "100000",  # counted, and never reached
 }
+FIRST_RELEASE = {"PYTHONPATH": str(TOOLS / "first-release")}
 Variables = Mapping[str, str]
 
 
@@ -65,6 +66,11 @@ def running(
                 raise
             finally:
                 process.kill()
+
+
+def output(command: Sequence[str | Path], variables: Variables) -> str:
+    with running(command, variables) as process:
+        return process.communicate()[0]
 
 
 def peak_megabytes(process: subprocess.Popen[str]) -> float:

@@ -4,7 +4,7 @@ PEERS := strands pydantic-ai langgraph
 .PHONY: bench test-load test-api pin-bench
 
 # ARGS names some of them: make bench ARGS="chat scale"
-bench: .venv/dev.installed .tools/runtime.installed build-local $(patsubst %,.tools/%/installed,ministack lychee first-audit $(PEERS))
+bench: .venv/dev.installed .tools/runtime.installed build-local $(patsubst %,.tools/%/installed,ministack lychee first-release $(PEERS))
 	$(BIN)/python -m benchmarks $(ARGS)
 
 test-load: .venv/dev.installed .tools/ministack/installed
@@ -25,8 +25,8 @@ pin-bench:
 	micromamba create --yes --quiet --prefix $(abspath $(@D)) --override-channels --channel conda-forge lychee=0.23.0
 	touch $@
 
-# The last release whose audit kept nothing. It needs the repository's history.
-.tools/first-audit/installed:
+# What the audit and the api function's start are compared with. It needs the repository's history.
+.tools/first-release/installed:
 	mkdir -p $(@D)
 	git archive --output $(@D)/engine.tar a001bb6:layers/engine
 	tar --extract --file $(@D)/engine.tar --directory $(@D)
