@@ -168,6 +168,7 @@ def lists(asker: Asker) -> None:
 def search_and_audit(asker: Asker) -> None:
     ask = asker.ask
     assert ask("search", "GET /api/search", q="te ta")["hasMore"]
+    assert not ask("a search that reads the whole table", "GET /api/search", q="mark0 mark1")["items"]
     assert ask("audit", "GET /api/audit", live=True)["checked"] == DOCUMENTS
     ask("link candidates", "GET /api/links/candidates", q="page")
     ask("spelling a link", "POST /api/links/spell", {"source": ref(PAGE), "target": ref("people/ada")})
