@@ -1,6 +1,7 @@
 """Import and export of long and repetitive files"""
 
 import gc
+import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from copydesk.settings import Settings
 from copydesk.store.site import Site
 from tests.support.desk import Desk, settings_for
 
-RUNS = 3
+RUNS = 5
 ACTOR = Actor(LOCAL_ADMIN, "import")
 
 # Each gives the line of a number.
@@ -54,10 +55,10 @@ def _growth(
     longest = 0.0
     for kind, piece in kinds.items():
         pieces = [piece(number) for number in range(short * 10)]
-        short_time = min(work(pieces[:short]) for _ in range(RUNS))
-        long_time = min(work(pieces) for _ in range(RUNS))
-        ratios[kind] = long_time / short_time
-        longest = max(longest, long_time)
+        # Each ratio is of two runs in a row, since the machine's speed drifts.
+        pairs = [(work(pieces[:short]), work(pieces)) for _ in range(RUNS)]
+        ratios[kind] = statistics.median(long_time / short_time for short_time, long_time in pairs)
+        longest = max(longest, statistics.median(long_time for _, long_time in pairs))
     steepest = max(ratios, key=ratios.__getitem__)
     note = f"steepest for {steepest}; at most {longest:,.0f} ms of CPU time for {short * 10:,}"
     return Figure(f"{name}: 10 times the input", ratios[steepest], "times", at_most=15, note=note)

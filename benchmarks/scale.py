@@ -23,7 +23,7 @@ from tests.support.vendors import Say
 
 SIZES = (1_000, 10_000)
 SEARCHED_SIZE = 50_000
-SEARCH_RUNS, COLD_RUNS, AUDIT_RUNS = 15, 3, 3
+SEARCH_RUNS, COLD_RUNS, AUDIT_RUNS = 15, 9, 3
 
 
 @dataclass
