@@ -5,20 +5,13 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.support.studio import wait_until
+from tests.support.studio import answers_held_back, wait_until
 from tests.support.writing import Writing
 
 pytestmark = pytest.mark.long
 
 ABOUT = "content/pages/about"
 NO_FORM_IS_OPEN = "async () => (await navigator.locks.query()).held.length === 0"
-NEVER_HEARS_OF_A_LOCK = """() => {
-    const send = fetch;
-    window.fetch = (url, options) => {
-        const answer = send(url, options);
-        return options?.method === "PUT" ? new Promise(() => {}) : answer;
-    };
-}"""
 
 
 def type_and_wait_for_the_copy(tab, label, text):
@@ -106,13 +99,26 @@ def test_a_cancelled_sign_out_keeps_everything_and_a_real_one_frees_the_lock(sta
 
 def test_a_lock_is_freed_when_the_page_goes_before_it_hears_that_it_has_it(stage):
     tab = stage.open(ABOUT)
-    tab.page.evaluate(NEVER_HEARS_OF_A_LOCK)
-    with tab.page.expect_response(lambda answer: answer.request.method == "PUT"):
+    with answers_held_back(tab, "/api/locks/", "PUT") as asked:
         tab.field("Title").fill("Half a thought")
-    assert lock_holder(stage) == "editor@example.com"
+        asked()
+        assert lock_holder(stage) == "editor@example.com"
 
+        with tab.page.expect_response(lambda answer: answer.request.method == "DELETE"):
+            tab.page.evaluate("dispatchEvent(new Event('pagehide'))")
+
+        assert lock_holder(stage) is None
+
+
+def test_signing_out_frees_the_lock_before_the_page_goes(stage):
+    tab = stage.open(ABOUT)
+    with tab.page.expect_response(lambda answer: answer.request.method == "PUT"):
+        type_and_wait_for_the_copy(tab, "Title", "Half a thought")
+    tab.intercept_once(stage.address, lambda reload: reload.fulfill(status=204))  # so the page stays
+
+    tab.press("Sign out")
     with tab.page.expect_response(lambda answer: answer.request.method == "DELETE"):
-        tab.page.evaluate("dispatchEvent(new Event('pagehide'))")
+        tab.button("Discard and sign out").click(no_wait_after=True)
 
     assert lock_holder(stage) is None
 

@@ -153,6 +153,8 @@ class Pages:
         for other in others:
             other.close()
         page.goto(blank)
+        # While any request is intercepted, one that a page sends as it goes may be lost.
+        page.unroute_all()
         page.evaluate("localStorage.clear(), sessionStorage.clear()")
         self._idle.append(page)
 

@@ -77,11 +77,16 @@ function keepLock(url, editing, setHolder) {
     ended = true;
     clearTimeout(timer);
     removeEventListener("pagehide", release);
+    stopWatchingTheToken();
     release();
   }
 
   renew();
   addEventListener("pagehide", release);
+  // A request that is sent only as the page goes may be lost.
+  const stopWatchingTheToken = accessToken.subscribe(() => {
+    if (!accessToken.get()) end();
+  });
   return { renew, end };
 }
 
